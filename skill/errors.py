@@ -1,0 +1,21 @@
+"""The errors a user can cause or mend. Each message is one line that names the cause."""
+
+
+class ShelftalkError(Exception):
+    """The base of every error that Shelftalk raises on purpose."""
+
+
+class InputError(ShelftalkError):
+    """A file, row, question or option that cannot be used."""
+
+
+class UnknownProductError(InputError):
+    """A product id that the store does not hold."""
+
+
+class StoreError(ShelftalkError):
+    """A store that is missing, damaged or unusable."""
+
+
+class StaleStoreError(StoreError):
+    """A store whose vectors were made by other models."""
