@@ -1,0 +1,1 @@
+"""Products and Q&A as typed records, and the files they are read from."""

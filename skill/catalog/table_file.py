@@ -1,0 +1,97 @@
+"""Reads CSV, TSV, XLSX and Parquet."""
+
+import csv
+import io
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+
+import charset_normalizer
+
+from skill.catalog.rows import FIELD_LIMIT, Row, check_unpacked_size, open_bytes
+from skill.errors import InputError
+
+HeaderScore = Callable[[Sequence[object]], int]
+"""How many of a row's cells are column names that we know."""
+_Lines = Iterable[tuple[int, Sequence[object]]]
+
+_HEADER_WITHIN = 20
+_SEPARATORS = ",;\t|"
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what Excel writes
+
+
+def _filled(cells: Sequence[object]) -> int:
+    return sum(bool(str(cell).strip()) for cell in cells)
+
+
+def _rows_under_header(path: Path, lines: _Lines, score: HeaderScore) -> Iterator[Row]:
+    """Take the row near the top that looks most like a header, and name the cells below it."""
+    filled = (line for line in lines if _filled(line[1]))
+    top = list(islice(filled, _HEADER_WITHIN))
+    if not top:
+        return
+    known = [(score(cells), _filled(cells)) for _, cells in top]
+    start = known.index(max(known))
+    header = [str(cell).strip("\ufeff \t") for cell in top[start][1]]
+    if twice := [name for name in header if name and header.count(name) > 1 and score([name])]:
+        raise InputError(f"{path}, line {top[start][0]}: two columns are named {twice[0]!r}")
+    for number, cells in chain(top[start + 1 :], filled):
+        fields = {name: cell for name, cell in zip(header, cells, strict=False) if name}
+        if _filled(cells[len(header) :]):
+            yield Row(number, fields, f"{len(cells)} cells under {len(header)} columns")
+        elif list(cells) != list(top[start][1]):  # joined exports repeat their header
+            yield Row(number, fields)
+
+
+def _split(path: Path, text: str, separator: str, strict: bool) -> _Lines:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=strict)
+    number = 1
+    try:
+        for cells in reader:
+            yield number, cells
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{path}, line {number}: broken quotes or cell ({error})") from error
+
+
+def read_delimited(path: Path, score: HeaderScore) -> Iterator[Row]:
+    """Read a text table, with whichever separator reveals a header."""
+    csv.field_size_limit(max(csv.field_size_limit(), 4 * FIELD_LIMIT))
+    with open_bytes(path) as file:
+        decoded = charset_normalizer.from_bytes(file.read(), cp_isolation=_ENCODINGS, threshold=1)
+    if (best := decoded.best()) is None:
+        raise InputError(f"{path}: not UTF-8, UTF-16 or Windows-1252 text")
+    text = str(best)
+
+    def fit(separator: str) -> tuple[int, int]:
+        top = islice(_split(path, text[:FIELD_LIMIT], separator, strict=False), _HEADER_WITHIN)
+        return max(((score(cells), len(cells)) for _, cells in top), default=(0, 0))
+
+    return _rows_under_header(path, _split(path, text, max(_SEPARATORS, key=fit), True), score)
+
+
+def read_workbook(path: Path, score: HeaderScore) -> Iterator[Row]:
+    """Read every sheet of an Excel workbook."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            check_unpacked_size(path, sum(member.file_size for member in archive.infolist()))
+        workbook = CalamineWorkbook.from_path(path)
+        for name in workbook.sheet_names:
+            cells = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            yield from _rows_under_header(path, enumerate(cells, 1), score)
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise InputError(f"{path}: not an Excel workbook ({error})") from error
+
+
+def read_parquet(path: Path) -> Iterator[Row]:
+    """Read a Parquet file's rows, numbered from 1."""
+    from pyarrow import parquet
+
+    file = parquet.ParquetFile(path)
+    groups = map(file.metadata.row_group, range(file.num_row_groups))
+    check_unpacked_size(path, sum(group.total_byte_size for group in groups))
+    records = chain.from_iterable(batch.to_pylist() for batch in file.iter_batches(1000))
+    return (Row(number, record) for number, record in enumerate(records, 1))
