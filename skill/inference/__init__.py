@@ -1,0 +1,1 @@
+"""ONNX sessions and tokenizers, created in one place."""

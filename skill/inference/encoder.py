@@ -1,0 +1,40 @@
+"""The encoder: one vector for a question or a listing sentence, and what a question is about."""
+
+from dataclasses import dataclass
+
+from skill.inference.sessions import Floats, run
+from skill.inference.vocabulary import Tokens, vocabulary
+from skill.inference.wording import normalise
+
+DIMENSIONS = 192
+TOPICS = ("other", "sensitive", "price", "stock")
+RELATIONS = ("same", "opposite", "different")
+_TOKEN_LIMIT = 40
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """What the encoder makes of a text."""
+
+    vector: Floats
+    """Of unit length."""
+    yes_no: float
+    """The probability that it asks for a yes or a no."""
+    topics: Floats
+    """The probability of each of `TOPICS`."""
+
+
+def tokenize_text(text: str) -> Tokens:
+    """Make the encoder's input."""
+    return vocabulary("wordpiece").tokenize((normalise(text), _TOKEN_LIMIT))
+
+
+def encode(text: str) -> Encoding:
+    """Encode one text."""
+    vector, yes_no, topics = run("encoder", **vocabulary("wordpiece").inputs(tokenize_text(text)))
+    return Encoding(vector, float(yes_no), topics)
+
+
+def relate(question: Floats, others: Floats) -> Floats:
+    """Give the probability of each of `RELATIONS` between a question's vector and others."""
+    return run("twin_head", first=question[None].repeat(len(others), 0), second=others)[0]

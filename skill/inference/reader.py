@@ -1,0 +1,45 @@
+"""The reader: one pass over a customer's answer and its question, at build time."""
+
+from dataclasses import dataclass
+
+from skill.inference.sessions import Floats, run
+from skill.inference.vocabulary import Tokens, vocabulary
+
+STANCES = ("yes", "no", "unsettled")
+_QUESTION_TOKENS = 32
+_ANSWER_TOKENS = 56
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the reader makes of an answer."""
+
+    stance: Floats
+    """The probability of each of `STANCES`."""
+    helpful: float
+    """The probability that it is an answer at all."""
+    vector: Floats
+    """What it says, for `equivalence`."""
+    offsets: list[tuple[int, int]]
+    """The character range of each token read."""
+    edges: Floats
+    """For each of those tokens, scores for starting and for ending the part that answers."""
+
+
+def tokenize_answer(question: str, answer: str) -> Tokens:
+    """Make the reader's input."""
+    return vocabulary("unigram").tokenize(
+        (" ".join(question.split()), _QUESTION_TOKENS), (answer, _ANSWER_TOKENS)
+    )
+
+
+def read(question: str, answer: str) -> Reading:
+    """Read one answer, whose white space is already folded."""
+    tokens = tokenize_answer(question, answer)
+    stance, helpful, vector, edges = run("reader", **vocabulary("unigram").inputs(tokens))
+    return Reading(stance, float(helpful), vector, tokens.offsets, edges[tokens.last_text])
+
+
+def equivalence(first: Floats, second: Floats) -> Floats:
+    """Score pairs of answer vectors: the probability that the two say the same thing."""
+    return run("equivalence", first=first, second=second)[0]

@@ -1,0 +1,1 @@
+"""Writes and opens a store: SQLite plus memory-mapped vectors, split by category."""

@@ -1,0 +1,60 @@
+"""A category's vectors, and exact search over them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from skill.inference.sessions import Floats
+
+Rows = NDArray[np.intp]
+
+
+def top(scores: Floats, count: int) -> Rows:
+    """Find the places of the highest scores, best first."""
+    best = (
+        np.argpartition(-scores, count)[:count] if len(scores) > count else np.arange(len(scores))
+    )
+    return best[np.lexsort((best, -scores[best]))]
+
+
+@dataclass(frozen=True)
+class CategoryIndex:
+    """Questions and passages lie product by product, in the order of the products' rows."""
+
+    questions: Floats
+    leans: Floats
+    """For each question, how far its answers say yes, from 0 to 1. NaN if it cannot vote."""
+    question_starts: Rows
+    passages: NDArray[np.float16]
+    passage_starts: Rows
+    profiles: NDArray[np.float16]
+    """For each product, the description that CPS compares."""
+    voters: Rows
+    """For each product, a number that it shares with listings of the same Q&A."""
+
+    @cached_property
+    def owners(self) -> Rows:
+        """The product of each question."""
+        return np.repeat(np.arange(len(self.voters)), np.diff(self.question_starts))
+
+    @cached_property
+    def _silence(self) -> Floats:
+        return np.where(np.isnan(self.leans), np.float32(-np.inf), np.float32(0))
+
+    def own_questions(self, product: int) -> slice:
+        """Give the rows of a product's questions."""
+        return slice(int(self.question_starts[product]), int(self.question_starts[product + 1]))
+
+    def own_passages(self, product: int) -> slice:
+        """Give the rows of a product's passages."""
+        return slice(int(self.passage_starts[product]), int(self.passage_starts[product + 1]))
+
+    def neighbours(self, product: int, vector: Floats, count: int) -> Rows:
+        """Find the nearest questions that can vote, among other voters' products."""
+        scores = self.questions @ vector + self._silence
+        for ours in np.flatnonzero(self.voters == self.voters[product]):
+            scores[self.own_questions(int(ours))] = -np.inf
+        rows = top(scores, count)
+        return rows[np.isfinite(scores[rows])]

@@ -1,0 +1,78 @@
+"""Writes and opens a part: one SQLite file and some arrays, which never change once written."""
+
+import os
+import sqlite3
+import threading
+import weakref
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from skill.errors import StoreError
+
+
+def move_into_place(draft: Path, path: Path) -> None:
+    """Rename a finished file, once it would survive a power cut."""
+    with draft.open("rb+") as file:
+        os.fsync(file.fileno())
+    draft.replace(path)
+
+
+def is_written(folder: Path, part: str) -> bool:
+    """Tell whether a part is complete: its database is written last."""
+    return (folder / f"{part}.sqlite").exists()
+
+
+def write_part(
+    folder: Path,
+    part: str,
+    schema: str,
+    tables: Mapping[str, Iterable[Sequence[object]]],
+    arrays: Mapping[str, NDArray[Any]],
+) -> None:
+    """Write a part. `tables` maps each INSERT statement to its rows."""
+    draft = folder / f"{part}.draft"
+    for name, array in arrays.items():
+        with draft.open("wb") as file:
+            np.save(file, array)
+        move_into_place(draft, folder / f"{part}.{name}.npy")
+    draft.unlink(missing_ok=True)
+    with closing(sqlite3.connect(draft)) as database:
+        database.executescript(f"PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; {schema}")
+        for statement, rows in tables.items():
+            database.executemany(statement, rows)
+        database.commit()
+    move_into_place(draft, folder / f"{part}.sqlite")
+
+
+class Part:
+    """An open part. Threads may share it."""
+
+    def __init__(self, folder: Path, part: str, arrays: Iterable[str]) -> None:
+        self._path = folder / f"{part}.sqlite"
+        self._lock = threading.Lock()
+        try:
+            address = f"{self._path.resolve().as_uri()}?mode=ro&immutable=1"
+            self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
+            weakref.finalize(self, self._database.close)
+            self.arrays = {
+                name: np.asarray(np.load(folder / f"{part}.{name}.npy", mmap_mode="r"))
+                for name in arrays
+            }
+        except (sqlite3.Error, OSError, ValueError, EOFError) as error:
+            raise self._damaged(error) from error
+
+    def _damaged(self, error: Exception) -> StoreError:
+        return StoreError(f"the store at {self._path.parent} is damaged: {error}")
+
+    def query(self, statement: str, *values: object) -> list[Any]:
+        """Fetch all of a statement's rows."""
+        try:
+            with self._lock:
+                return self._database.execute(statement, values).fetchall()
+        except sqlite3.Error as error:
+            raise self._damaged(error) from error

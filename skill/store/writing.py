@@ -1,0 +1,63 @@
+"""Replaces a store's contents, all at once or not at all."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+
+from skill.errors import StoreError
+from skill.store.manifest import MANIFEST, Manifest, Settings, checksum, current_models
+from skill.store.parts import move_into_place
+
+_PART_FILE = re.compile(r"[0-9a-f]{20}\.(sqlite|draft|\w+\.npy)")
+_OTHER_FILE = re.compile(r"store\.(json|draft|lock)|(corrections|inbox)\.sqlite(-\w+)?|\.DS_Store")
+
+
+@contextmanager
+def writing(folder: Path) -> Iterator[None]:
+    """Hold a store's folder for one build at a time, unless it holds anything else."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for path in sorted(folder.iterdir()):
+            if not (_PART_FILE.fullmatch(path.name) or _OTHER_FILE.fullmatch(path.name)):
+                raise StoreError(f"{folder} is not a store: it holds {path.name}; use a new folder")
+        with FileLock(folder / "store.lock"):
+            yield
+    except OSError as error:
+        raise StoreError(f"cannot write the store at {folder}: {error.strerror}") from error
+
+
+def damaged_files(folder: Path, manifest: Manifest) -> list[str]:
+    """List the files that are not as they were written."""
+    return [
+        name
+        for name, (_, mark) in manifest.files.items()
+        if not (folder / name).exists() or checksum(folder / name) != mark
+    ]
+
+
+def remove_parts(folder: Path, keep: frozenset[str] = frozenset()) -> None:
+    """Delete every part's files but those named."""
+    for path in folder.iterdir():
+        if _PART_FILE.fullmatch(path.name) and path.name not in keep:
+            path.unlink()
+
+
+def commit(
+    folder: Path, catalog: str, categories: dict[str, str], settings: Settings, old: Manifest | None
+) -> None:
+    """Make the written parts the store. The last version's files stay, for requests under way."""
+    parts = {catalog, *categories.values()}
+    known = old.files if old else {}
+    files = {
+        path.name: known.get(path.name) or (path.stat().st_size, checksum(path))
+        for path in sorted(folder.iterdir())
+        if path.name.partition(".")[0] in parts and path.suffix != ".draft"
+    }
+    manifest = Manifest(current_models(), catalog, categories, files, settings)
+    draft = folder / "store.draft"
+    draft.write_text(manifest.to_json(), encoding="utf-8")
+    move_into_place(draft, folder / MANIFEST)
+    remove_parts(folder, frozenset({*files, *known}))
