@@ -1,0 +1,1 @@
+"""Short, speakable product titles."""

@@ -1,0 +1,86 @@
+"""Finds products from words as speech recognition delivers them."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from skill.inference.encoder import encode
+from skill.store.products import Candidate, Products
+from skill.titles.hearing import Reading, read_search, term_set
+from skill.titles.search_words import plain_words, term
+
+_LONGEST_SEARCH = 16  # words
+_CANDIDATES = 60
+_MOST_OF_IT = 0.72
+_SOME_OF_IT = 0.4
+_CLOSE_IN_MEANING = 0.62
+_SAME_IN_MEANING = 0.72
+_NEAR_THE_BEST = 0.2
+
+
+@dataclass(frozen=True)
+class Match:
+    """A product that a search found."""
+
+    id: str
+    coverage: float
+    """The share of the search that its title has, rarer words counting more."""
+    score: float
+
+
+def _share(readings: list[Reading], weights: list[float], among: Collection[str]) -> float:
+    best = [0.0] * len(weights)
+    for reading in readings:
+        if reading.term in among:
+            for place in reading.places:
+                best[place] = max(best[place], reading.likeness)
+    return sum(b * weight for b, weight in zip(best, weights, strict=True)) / sum(weights)
+
+
+def _named(words: str, searched: Collection[str]) -> float:
+    """Give the share of some title words that the search has."""
+    own = words.split()
+    found = {place for place, word in enumerate(own) if term(word) in searched}
+    for place, pair in enumerate(map(term, own, own[1:])):
+        if pair in searched:
+            found |= {place, place + 1}
+    return len(found) / max(1, len(own))
+
+
+def _match(candidate: Candidate, readings: list[Reading], weights: list[float]) -> Match:
+    words = candidate.words
+    short = term_set(words["name"]) | term_set(words["brand"]) | term_set(words["category"])
+    coverage = _share(readings, weights, short | term_set(words["title"]))
+    searched = {reading.term for reading in readings}
+    # What a product is counts for more than what it fits: "Xbox" means the console.
+    is_it = 0.25 * _share(readings, weights, short) + 0.2 * _named(words["name"], searched)
+    fit = 0.15 * _named(words["title"], searched) + 0.3 * candidate.closeness
+    return Match(
+        candidate.id, coverage, coverage + is_it + fit + 0.015 * math.log1p(candidate.asked)
+    )
+
+
+def _is_real(match: Match, closeness: float) -> bool:
+    partly = match.coverage >= _SOME_OF_IT and closeness >= _CLOSE_IN_MEANING
+    return match.coverage >= _MOST_OF_IT or partly or closeness >= _SAME_IN_MEANING
+
+
+def search(products: Products, text: str) -> list[Match]:
+    """Find the products that really match, best first."""
+    words = plain_words(text[:300])[:_LONGEST_SEARCH]
+    if not words:
+        return []
+    readings, weights = read_search(products, words)
+    candidates = products.candidates(
+        sorted({reading.term for reading in readings}),
+        encode(text).vector,
+        _CANDIDATES,
+    )
+    matches = [
+        match
+        for candidate in candidates
+        if _is_real(match := _match(candidate, readings, weights), candidate.closeness)
+    ]
+    best = max((match.coverage for match in matches), default=0)
+    kept = (match for match in matches if match.coverage >= best - _NEAR_THE_BEST)
+    return sorted(kept, key=lambda match: (-match.score, match.id))

@@ -1,0 +1,50 @@
+"""Finds the brand, name and detail in a title."""
+
+import re
+
+import numpy as np
+
+from skill.inference.sessions import Floats, run
+from skill.inference.vocabulary import vocabulary
+from skill.store.entries import TitleParts
+from skill.titles.words import TAGS, split_title
+
+UNNAMED = "unnamed product"
+_BRAND, _NAME, _DETAIL = map(TAGS.index, ("brand", "name", "detail"))
+_JOINERS = "&+"
+
+
+def _likeliest_name(chances: Floats) -> list[int]:
+    """Choose the words with the best expected F1 against the true name. Never none."""
+    order = np.argsort(-chances, kind="stable")
+    expected = 2 * np.cumsum(chances[order]) / (np.arange(1, len(order) + 1) + chances.sum())
+    return [int(place) for place in order[: expected.argmax() + 1]]
+
+
+def join_words(words: list[re.Match[str]], kept: list[int]) -> str:
+    """Join the kept words, with the punctuation that binds them, as in "T-shirt" and "M&M's"."""
+    text = ""
+    for before, place in zip([-9, *kept], kept, strict=False):
+        word = words[place]
+        gap = word.string[words[before].end() : word.start()] if 0 < place - before <= 2 else " "
+        binds = gap in ("", "-", "'", "’", ".", "/") or gap.strip() in tuple(_JOINERS)
+        text += (gap if binds else " ") + word[0]
+    return text.strip()
+
+
+def tag_title(title: str) -> TitleParts:
+    """Tag a title. The name is never empty."""
+    split = split_title(title)
+    is_word = np.array([word[0][0].isalnum() for word in split.words], bool)
+    if not is_word.any():
+        return TitleParts("", UNNAMED, "", 0.0)
+    chances = run("tagger", **vocabulary("wordpiece").inputs(split.tokens))[0][split.first_tokens]
+    name = _likeliest_name((chances[:, _NAME] + 1e-6) * is_word)
+    tags = np.where(np.arange(len(TAGS)) == _NAME, -1, chances).argmax(1)
+    tags[name] = _NAME
+    brand, name_words, detail = (
+        join_words(split.words, np.flatnonzero((tags == tag) & is_word).tolist())
+        for tag in (_BRAND, _NAME, _DETAIL)
+    )
+    doubt = np.abs(chances[:, [_BRAND, _NAME]] - (tags[:, None] == [_BRAND, _NAME]))[is_word].max()
+    return TitleParts(brand, name_words, detail, round(1 - float(doubt), 3))
