@@ -1,0 +1,1 @@
+"""Answers a question: own evidence, the listing, the CPS vote, and consolidation."""

@@ -1,0 +1,142 @@
+"""Answers a question by the first of four steps that has an answer."""
+
+import math
+from dataclasses import replace
+
+from skill.answers.alternatives import alternative
+from skill.answers.ballot import own_nearby
+from skill.answers.consolidation import reading_order
+from skill.answers.findings import Evidence, Finding, Source
+from skill.answers.offer import offer_of
+from skill.answers.own_answers import OwnAnswers, own_answers, tally, verdict_of
+from skill.answers.passages import Quote, best_quote, nearest_passages
+from skill.answers.stance import LIKELY, SENSITIVE
+from skill.answers.twins import confirm_twins
+from skill.answers.vote import hold_vote, report_vote
+from skill.errors import InputError
+from skill.inference.encoder import TOPICS, Encoding, encode
+from skill.store.entries import Listing
+from skill.store.store import Store
+
+QUESTION_LIMIT = 2000
+PAIRS = 3
+"""The most that one request may cross-encode."""
+_CATALOGUE_TOPIC = 0.7
+_ANSWER_LOG_ODDS = 2.2  # one sure answer to a sure twin is right about nine times in ten
+
+
+def understand(question: str) -> Encoding:
+    """Check and encode a question. One encoding serves any number of products."""
+    if not any(map(str.isalnum, question)):
+        raise InputError("the question is empty")
+    if len(question) > QUESTION_LIMIT:
+        raise InputError(f"the question is longer than {QUESTION_LIMIT} characters")
+    return encode(question)
+
+
+def is_sensitive(encoding: Encoding) -> bool:
+    """Tell whether a wrong guess at the question could hurt."""
+    return bool(encoding.topics[TOPICS.index("sensitive")] >= SENSITIVE)
+
+
+def _from_catalogue(store: Store, listing: Listing, about_stock: bool) -> Finding:
+    offer = offer_of(listing.product, store.manifest.settings.currency)
+    finding = Finding("unknown", "none", None, False, offer=offer, about_stock=about_stock)
+    if (offer.available if about_stock else offer.price) is None:
+        return finding
+    stock = "in stock" if offer.available else "out of stock"
+    text = stock if about_stock else f"{offer.price} {offer.currency}".strip()
+    evidence = Evidence(text, text, None, listing.product.id, "unsettled", "listing")
+    return replace(finding, verdict="quoted", source="listing", evidence=(evidence,))
+
+
+def _source_of(evidence: Evidence) -> Source:
+    if evidence.speaker in ("shop", "owner"):
+        return "own_answers"
+    return "reviews" if evidence.speaker == "review" else "listing"
+
+
+def _careful_finding(own: OwnAnswers, quote: Quote | None) -> Finding:
+    """Quote only this product's evidence, the shop's words first, and give no yes or no."""
+    yes, no = tally(own.evidence)
+    found = [
+        *reading_order(own.evidence, "yes" if yes >= no else "no"),
+        *([quote.evidence] if quote else []),
+    ]
+    found.sort(
+        key=lambda item: (item.speaker != "shop", item.speaker == "review", item.speaker == "owner")
+    )
+    if not found:
+        return Finding("unknown", "none", None, True)
+    return Finding("quoted", _source_of(found[0]), None, True, tuple(found))
+
+
+def _own_finding(own: OwnAnswers, quote: Quote | None, p_yes: float | None) -> Finding:
+    verdict = verdict_of(own.evidence)
+    yes, no = tally(own.evidence)
+    ordered = reading_order(own.evidence, "yes" if yes >= no else "no")
+    evidence = sorted(ordered, key=lambda item: item.speaker != "shop")
+    if quote and evidence[0].speaker != "shop":
+        stance = quote.evidence.stance
+        if verdict == "quoted" and stance != "unsettled":
+            finding = _quote_finding(quote, p_yes)
+            return replace(finding, evidence=(quote.evidence, *evidence))
+        if {verdict, stance} == {"yes", "no"}:
+            verdict = "mixed"
+            evidence.insert(1, quote.evidence)
+        else:
+            evidence.append(quote.evidence)
+    return Finding(verdict, "own_answers", p_yes, False, tuple(evidence))
+
+
+def _quote_finding(quote: Quote, p_yes: float | None) -> Finding:
+    stance = quote.evidence.stance
+    verdict = "quoted" if stance == "unsettled" else stance
+    return Finding(verdict, _source_of(quote.evidence), p_yes, False, (quote.evidence,))
+
+
+def _updated(p_yes: float, own: OwnAnswers, quote: Quote | None) -> float:
+    """Add confirmed evidence to the vote's belief. The firmer it is, the less the vote counts."""
+    yes, no = own.yes + (quote.yes if quote else 0), own.no + (quote.no if quote else 0)
+    soft = math.log(max(p_yes, 1e-3) / max(1 - p_yes, 1e-3)) / (1 + yes + no)
+    firm = _ANSWER_LOG_ODDS * (yes - no) / math.sqrt(max(1.0, yes + no))
+    return 1 / (1 + math.exp(-soft - firm))
+
+
+def answer(
+    store: Store, listing: Listing, question: str, encoding: Encoding, pairs: int = PAIRS
+) -> Finding:
+    """Answer a question, which `understand` has encoded, cross-encoding at most `pairs` pairs."""
+    topics = dict(zip(TOPICS, encoding.topics, strict=True))
+    if max(topics["price"], topics["stock"]) >= _CATALOGUE_TOPIC:
+        return _from_catalogue(store, listing, bool(topics["stock"] > topics["price"]))
+
+    category = store.category(listing.product.category)
+    nearby = own_nearby(category.index, listing.row, encoding.vector)
+    passages = nearest_passages(category, listing.row, encoding.vector)
+    twins, used = confirm_twins(category, question, nearby, max(1, pairs - bool(passages)))
+    # A twin is a second wording of the question, and so a second opinion on its kind.
+    wordings = [encoding.yes_no, *(twin.question.yes_no for twin in twins)]
+    yes_no = sum(wordings) / len(wordings) >= LIKELY
+    sensitive = is_sensitive(encoding) or any(t.question.sensitive >= SENSITIVE for t in twins)
+    own = own_answers(twins, yes_no=yes_no, sensitive=sensitive)
+    # Once owners have answered, one passage is enough to catch a listing that says otherwise.
+    passages = passages[: min(pairs - used, 1 if own.evidence else pairs)]
+    quote = best_quote(listing.product.id, question, passages, yes_no=yes_no)
+    if sensitive:
+        return _careful_finding(own, quote)
+
+    vote = hold_vote(category, listing.row, encoding.vector, nearby) if yes_no else None
+    p_yes = _updated(vote.p_yes, own, quote) if vote else None
+    if own.evidence:
+        finding = _own_finding(own, quote, p_yes)
+    elif quote:
+        finding = _quote_finding(quote, p_yes)
+    else:
+        finding = (vote and report_vote(category, vote)) or Finding("unknown", "none", p_yes, False)
+    if vote and finding.verdict == "no" and pairs == PAIRS:
+        spare = pairs - used - len(passages)
+        return replace(
+            finding, alternative=alternative(store, listing, question, vote.ballot, spare)
+        )
+    return finding

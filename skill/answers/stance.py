@@ -1,0 +1,43 @@
+"""What an answer says: yes, no, unsettled, or nothing at all."""
+
+import numpy as np
+
+from skill.answers.excerpts import answer_excerpt
+from skill.answers.findings import Stance
+from skill.inference.reader import read
+from skill.store.entries import ReadAnswer, ReadQuestion
+
+LIKELY = 0.5
+"""Where a yes/no question, or an answer at all, is more likely than not."""
+SENSITIVE = 0.06
+"""Low, because a missed sensitive question costs more than a needless warning."""
+_SURE = 0.7
+
+
+def read_answer(question: str, answer: str) -> ReadAnswer:
+    """Run the reader, keeping what a store keeps."""
+    folded = " ".join(answer.split())
+    reading = read(question, folded)
+    spoken = answer_excerpt(folded, reading)
+    yes, no, _ = (round(float(chance), 3) for chance in reading.stance)
+    vector = reading.vector.astype(np.float16).astype(np.float32)
+    return ReadAnswer(answer, spoken, yes, no, round(reading.helpful, 3) if spoken else 0.0, vector)
+
+
+def stance_of(answer: ReadAnswer, *, flipped: bool = False) -> Stance:
+    """Give an answer's stance, reversed if it was given to the opposite question."""
+    yes, no = (answer.no, answer.yes) if flipped else (answer.yes, answer.no)
+    return "yes" if yes >= _SURE else "no" if no >= _SURE else "unsettled"
+
+
+def is_helpful(answer: ReadAnswer) -> bool:
+    """Tell an answer from "sorry, it was a gift"."""
+    return answer.helpful >= LIKELY
+
+
+def lean_of(question: ReadQuestion) -> float:
+    """Give how far a question's answers say yes, from 0 to 1, or NaN if it may not vote."""
+    settled = [a for a in question.answers if is_helpful(a) and stance_of(a) != "unsettled"]
+    if not settled or question.yes_no < LIKELY or question.sensitive >= LIKELY:
+        return float("nan")
+    return sum(answer.yes / (answer.yes + answer.no) for answer in settled) / len(settled)

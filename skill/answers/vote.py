@@ -1,0 +1,74 @@
+"""Step 3: similar products vote on a yes/no question."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from skill.answers.ballot import Ballot, Nearby, gather
+from skill.answers.consolidation import consolidate_evidence, reading_order
+from skill.answers.cps import Count, belief, count
+from skill.answers.findings import Evidence, Finding, Stance, Verdict, Voter
+from skill.answers.stance import SENSITIVE, is_helpful, stance_of
+from skill.inference.sessions import Floats
+from skill.store.category import Category
+
+_REAL_TWIN = 0.5
+_FEWEST_VOTERS = 2
+_MOST_NAMED = 12
+_PROBABLY = 0.78
+
+
+@dataclass(frozen=True)
+class Vote:
+    """A counted ballot."""
+
+    ballot: Ballot
+    counted: Count
+    p_yes: float
+
+
+def hold_vote(category: Category, product: int, question: Floats, own: Nearby) -> Vote:
+    """Weigh all the soft evidence on a question."""
+    ballot = gather(category.index, product, question, own)
+    counted = count(ballot, category.tuning)
+    return Vote(ballot, counted, belief(counted, category.tuning))
+
+
+def _verdict(p_yes: float, voters: list[Voter]) -> Verdict:
+    """Speak only if the belief is strong and most of the voters, whom the shopper hears, agree."""
+    leaning: Stance = "yes" if p_yes >= 0.5 else "no"
+    agreeing = sum(voter.stance == leaning for voter in voters)
+    if (
+        max(p_yes, 1 - p_yes) >= _PROBABLY
+        and agreeing >= _FEWEST_VOTERS
+        and 2 * agreeing > len(voters)
+    ):
+        return "yes" if leaning == "yes" else "no"
+    return "unknown"
+
+
+def report_vote(category: Category, vote: Vote) -> Finding | None:
+    """Say how the real twins voted, if there are enough of them."""
+    others, counted = vote.ballot.others, vote.counted
+    real = np.flatnonzero(others.twinness >= _REAL_TWIN)
+    voters, found = [], []
+    for place in real[np.argsort(-counted.weights[real], kind="stable")][:_MOST_NAMED]:
+        _, same, opposite, lean = others.matches[place]
+        stored, flipped = category.question(others.rows[place]), bool(opposite > same)
+        stance: Stance = "yes" if (lean >= 0.5) != flipped else "no"
+        agreeing = [
+            a for a in stored.answers if is_helpful(a) and stance_of(a, flipped=flipped) == stance
+        ]
+        # A product whose owners are split has no vote to report.
+        if not agreeing or abs(lean - 0.5) < 0.1 or stored.sensitive >= 4 * SENSITIVE:
+            continue
+        twin, cps, weight = (float(v[place]) for v in (others.twinness, counted.cps, counted.weights))
+        voters.append(Voter(stored.product, stored.text, twin, cps, weight, stance))
+        answer = max(agreeing, key=lambda a: max(a.yes, a.no))
+        said = (answer.text, answer.spoken, stored.text, stored.product)
+        found.append((answer, Evidence(*said, stance, "similar", needs_question=flipped)))
+    if len(voters) < _FEWEST_VOTERS:
+        return None
+    evidence = reading_order(consolidate_evidence(found), "yes" if vote.p_yes >= 0.5 else "no")
+    verdict = _verdict(vote.p_yes, voters)
+    return Finding(verdict, "similar_products", vote.p_yes, False, evidence, tuple(voters))

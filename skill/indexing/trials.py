@@ -1,0 +1,39 @@
+"""Hides some of a category's answered questions, and puts them to the vote."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from skill.answers.ballot import Ballot, gather, own_nearby
+from skill.indexing.profiles import CategoryEvidence
+
+FOLDS = 8
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A question whose true answer the ballot has not seen."""
+
+    ballot: Ballot
+    product: int
+    lean: float
+
+
+def trials(evidence: CategoryEvidence, hidden: NDArray[np.bool_], limit: int) -> Iterator[Trial]:
+    """Put up to `limit` of the hidden questions to the rest of the category."""
+    whole, index = evidence.index, evidence.profiled(hidden)
+    rows = np.flatnonzero(hidden & (np.abs(np.nan_to_num(whole.leans, nan=0.5) - 0.5) > 0.2))
+    for row in np.sort(np.random.default_rng(0).permutation(rows)[:limit]):
+        product, vector = int(whole.owners[row]), whole.questions[row]
+        ballot = gather(index, product, vector, own_nearby(index, product, vector))
+        yield Trial(ballot, product, float(whole.leans[row]))
+
+
+def fold(evidence: CategoryEvidence, number: int) -> NDArray[np.bool_]:
+    """Mark one question in `FOLDS`. Copies of a question on variant listings hide together."""
+    marks = evidence.index.questions[:, :4].copy().view(np.uint32).sum(1, dtype=np.uint64)
+    voters = evidence.index.voters[evidence.index.owners].astype(np.uint64)
+    hidden: NDArray[np.bool_] = (marks + voters) % FOLDS == number
+    return hidden
