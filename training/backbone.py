@@ -1,0 +1,124 @@
+"""Pretrained BERT and DeBERTa layers, run without padding.
+
+On a CPU, padding and DeBERTa's 512 relative positions cost as much as the real tokens do. So
+batches are packed end to end, and padded only inside attention. One unpadded text is also the
+form that is exported.
+"""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from transformers import AutoModel
+
+from skill.inference.vocabulary import Tokens, vocabulary
+
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+MS_MARCO = "cross-encoder/ms-marco-MiniLM-L6-v2"
+DEBERTA = "cross-encoder/nli-deberta-v3-xsmall"
+WIDTH = 384
+_POSITIONS = 128
+_REACH = 40  # DeBERTa tells distances apart up to this many tokens
+
+
+def _joined(*parts: nn.Linear) -> nn.Linear:
+    whole = nn.Linear(WIDTH, WIDTH * len(parts))
+    whole.weight.data = torch.cat([part.weight.data for part in parts])
+    whole.bias.data = torch.cat([part.bias.data for part in parts])
+    return whole
+
+
+def unpack(packed: Tensor, mask: Tensor | None) -> Tensor:
+    """Turn (tokens, ...) into (texts, longest, ...), padded with zeros."""
+    if mask is None:
+        return packed[None]
+    return packed.new_zeros(*mask.shape, *packed.shape[1:]).index_put((mask,), packed)
+
+
+def mean_pool(hidden: Tensor, weights: Tensor) -> Tensor:
+    """Average (texts, tokens, width) over tokens, by weight."""
+    return (hidden * weights[..., None]).sum(1) / weights.sum(1, keepdim=True).clamp(min=1e-6)
+
+
+class _Layer(nn.Module):
+    def __init__(self, source: nn.Module, heads: int, distances: Tensor | None) -> None:
+        super().__init__()
+        part = source.get_submodule
+        suffix = "" if distances is None else "_proj"
+        self.heads = heads
+        self.qkv = _joined(
+            *(part(f"attention.self.{n}{suffix}") for n in ("query", "key", "value"))
+        )
+        self.mix, self.mix_norm = part("attention.output.dense"), part("attention.output.LayerNorm")
+        self.widen, self.narrow = part("intermediate.dense"), part("output.dense")
+        self.out_norm = part("output.LayerNorm")
+        self.scale = (WIDTH // heads * (1 if distances is None else 3)) ** -0.5
+        if distances is not None:
+            projected = self.qkv(distances).detach().view(-1, 3, heads, WIDTH // heads)
+            self.distance_queries = nn.Parameter(projected[:, 0].permute(1, 2, 0).contiguous())
+            self.distance_keys = nn.Parameter(projected[:, 1].permute(1, 2, 0).contiguous())
+
+    def forward(self, hidden: Tensor, mask: Tensor | None, distance: Tensor | None) -> Tensor:
+        qkv = unpack(self.qkv(hidden).view(-1, 3 * self.heads, WIDTH // self.heads), mask)
+        query, key, value = qkv.transpose(1, 2).split(self.heads, dim=1)
+        scores = query @ key.transpose(2, 3)
+        if distance is not None:
+            scores = scores + (query @ self.distance_keys).gather(3, distance[0])
+            scores = scores + (key @ self.distance_queries).gather(3, distance[1]).transpose(2, 3)
+        scores = scores * self.scale
+        if mask is not None:
+            scores = scores.masked_fill(~mask[:, None, None], -1e4)
+        context = (scores.softmax(-1) @ value).transpose(1, 2)
+        context = (context if mask is None else context[mask]).reshape(-1, WIDTH)
+        hidden = self.mix_norm(hidden + self.mix(context))
+        return self.out_norm(hidden + self.narrow(functional.gelu(self.widen(hidden))))
+
+
+class Backbone(nn.Module):
+    """A pretrained encoder without its word embeddings, which stay frozen in the vocabulary."""
+
+    def __init__(self, base: str) -> None:
+        super().__init__()
+        source = AutoModel.from_pretrained(base).float()
+        self.relative = base == DEBERTA
+        self.vocabulary = vocabulary("unigram" if self.relative else "wordpiece")
+        self.norm = source.embeddings.LayerNorm
+        distances = None
+        if self.relative:
+            table = source.encoder.get_rel_embedding()
+            distances = table[len(table) // 2 - _REACH : len(table) // 2 + _REACH + 1]
+        else:
+            positions = source.embeddings.position_embeddings.weight.data
+            self.positions = nn.Parameter(positions[:_POSITIONS].clone())
+            self.types = source.embeddings.token_type_embeddings
+        self.heads = source.config.num_attention_heads
+        self.layers = nn.ModuleList(
+            _Layer(layer, self.heads, distances) for layer in source.encoder.layer
+        )
+
+    def pack(self, batch: Sequence[Tokens]) -> tuple[Tensor, Tensor, Tensor]:
+        """Make `forward`'s arguments for several texts."""
+        lengths = torch.tensor([len(tokens.ids) for tokens in batch])
+        return (
+            torch.from_numpy(self.vocabulary.embed([i for tokens in batch for i in tokens.ids])),
+            torch.tensor([kind for tokens in batch for kind in tokens.types]),
+            torch.arange(int(lengths.max())) < lengths[:, None],
+        )
+
+    def forward(self, words: Tensor, types: Tensor, mask: Tensor | None) -> Tensor:
+        """Return (texts, tokens, width). With no mask, the input is one text."""
+        steps = torch.arange(words.shape[0] if mask is None else mask.shape[1])
+        distance = None
+        if self.relative:
+            gaps = (steps[:, None] - steps).clamp(-_REACH, _REACH) + _REACH
+            texts = 1 if mask is None else len(mask)
+            distance = torch.stack([gaps, gaps.T])[:, None, None]
+            distance = distance.expand(-1, texts, self.heads, -1, -1).unbind()
+        else:
+            positions = steps if mask is None else steps.expand_as(mask)[mask]
+            words = words + self.positions[positions] + self.types(types)
+        hidden = self.norm(words)
+        for layer in self.layers:
+            hidden = layer(hidden, mask, distance)
+        return unpack(hidden, mask)

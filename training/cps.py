@@ -1,0 +1,136 @@
+"""Trains CPS and the vote, with no labels: the stores' own answers are the targets."""
+
+import json
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+from tqdm import tqdm
+
+from skill.answers.ballot import Ballot
+from skill.indexing.categories import evidence_of
+from skill.indexing.profiles import PROFILE_PARTS
+from skill.indexing.trials import FOLDS, Trial, fold, trials
+from skill.inference.encoder import DIMENSIONS
+from skill.inference.files import MODELS
+from skill.inference.sessions import Floats
+from skill.store.sources import Folder
+from skill.store.store import Store
+from training.export import export, record_fingerprints, write_reference
+from training.loop import batches, command_line, fit
+from training.vote_model import Similarity, VoteModel
+
+_PER_FOLD = 1500
+_WELL_DESCRIBED = 4  # passages a product
+
+
+def store_trials(path: Path) -> dict[str, list[Trial]]:
+    """Make trials from each category of a store."""
+    source = Folder(path)
+    store, found = Store(source, source.manifest()), {}
+    for name in tqdm(store.manifest.categories, desc=f"trials in {path.name}"):
+        category = store.category(name)
+        index = category.index
+        evidence = evidence_of(index, list(category.all_questions()), category.all_passages())
+        hidden = [fold(evidence, number) for number in range(FOLDS)]
+        # Where listings are rich, also teach the new product: a listing with no Q&A at all.
+        if len(index.passages) >= _WELL_DESCRIBED * len(index.voters):
+            hidden = hidden[:2] + [index.voters[index.owners] % FOLDS == n for n in range(FOLDS)]
+        found[name] = [
+            replace(t, ballot=replace(t.ballot, products=t.ballot.products.astype(np.float16)))
+            for mask in hidden
+            for t in trials(evidence, mask, _PER_FOLD)
+        ]
+    return found
+
+
+def stack(ballots: list[Ballot]) -> list[Tensor]:
+    """Pad ballots into a batch."""
+    columns = zip(*(ballot.inputs().values() for ballot in ballots), strict=True)
+    return [pad_sequence([*map(torch.from_numpy, c)], batch_first=True).float() for c in columns]
+
+
+@torch.no_grad()
+def experts_of(model: VoteModel, ballots: list[Ballot]) -> Tensor:
+    """Count many ballots."""
+    chunks = (stack(ballots[i : i + 256]) for i in range(0, len(ballots), 256))
+    return torch.cat([model.count(q, a, b, p, model.last_layer).experts for q, a, b, p in chunks])
+
+
+def train(
+    cases: list[Trial], similarity: Similarity, options: Namespace
+) -> tuple[VoteModel, Tensor]:
+    """Train the network on most products, then calibrate its mixture on the rest."""
+    held = [case for case in cases if case.product % 10 == 0]
+    rest = [case for case in cases if case.product % 10]
+    model = VoteModel(similarity)
+    wanted = torch.tensor([case.lean for case in held])
+
+    def loss(batch: list[Trial]) -> Tensor:
+        return model.loss(
+            stack([case.ballot for case in batch]), torch.tensor([c.lean for c in batch])
+        )
+
+    def log_loss(logits: Tensor) -> Tensor:
+        return torch.nn.functional.binary_cross_entropy_with_logits(logits, wanted)
+
+    def check() -> dict[str, float]:
+        experts = experts_of(model, [case.ballot for case in held])
+        return {
+            "question only": float(log_loss(experts[:, 1])),
+            "all": float(log_loss(experts[:, 1:].sum(1))),
+        }
+
+    fit(f"cps-{similarity}", model, lambda: batches(rest, 96, loss), check, options)
+    experts = experts_of(model, [case.ballot for case in held])
+    mixture = torch.tensor([0.0, 1, 1, 1, 1], requires_grad=True)
+    optimiser = torch.optim.Adam([mixture], lr=0.01)
+    for _ in range(400):
+        optimiser.zero_grad()
+        torch.autograd.backward(log_loss(experts @ mixture))
+        optimiser.step()
+    return model, mixture.detach()
+
+
+def _ballot_of_noise(last_layer: list[float]) -> dict[str, Floats]:
+    """Make reference inputs that owe nothing to the training data."""
+    noise = np.random.default_rng(0)
+    inputs = {
+        "question": noise.normal(0, 0.07, DIMENSIONS),
+        "own": noise.uniform(0, 0.5, (2, 4)),
+        "others": noise.uniform(0, 0.5, (3, 4)),
+        "products": noise.normal(0, 0.04, (3, sum(PROFILE_PARTS) + DIMENSIONS)),
+        "last_layer": np.array(last_layer),
+    }
+    return {name: values.round(2).astype(np.float32) for name, values in inputs.items()}
+
+
+def ship(model: VoteModel, mixture: Tensor) -> None:
+    """Export the network, and write the weights that a build may adapt."""
+    tuning = {"cps": model.last_layer.detach(), "mixture": mixture}
+    rounded = {name: values.double().round(decimals=4).tolist() for name, values in tuning.items()}
+    inputs = _ballot_of_noise(rounded["cps"])
+    export("cps", model, inputs)
+    given = {name: values.astype(float).round(2).tolist() for name, values in inputs.items()}
+    write_reference("cps", [(given, model(*map(torch.from_numpy, inputs.values()))[:3])])
+    (MODELS / "vote.json").write_text(json.dumps(rounded) + "\n")
+    record_fingerprints()
+
+
+def main() -> None:
+    """Train and export."""
+    options = command_line(
+        __doc__, epochs=4, stores="stores built with the current encoder and reader"
+    )
+    cases = [
+        case for path in options.stores for found in store_trials(path).values() for case in found
+    ]
+    ship(*train(cases, "contextual", options))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,89 @@
+"""Trains the title tagger: brand, name, detail or drop for each word."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from skill.titles.words import TAGS, TitleWords, locate, split_title
+from training.backbone import MINILM, WIDTH, Backbone
+from training.data import Row, hold_out, read_rows
+from training.export import export, write_reference
+from training.loop import batches, command_line, fit
+
+_REFERENCE_TITLES = (
+    "Luna Whole Nutrition Bar, Chocolate Peppermint, 8g Protein, 6 ct",
+    "NORVANE 1.7L Electric Kettle - Stainless Steel, Auto Shut-Off (NK-1700B)",
+    "kite",
+)
+
+
+@dataclass(frozen=True)
+class Example:
+    """A title and the index in `TAGS` of each of its words."""
+
+    title: TitleWords
+    tags: list[int]
+
+
+def to_example(row: Row) -> Example:
+    """Turn a title's brand, name and detail into a tag for each word."""
+    title = split_title(row["title"])
+    return Example(title, locate([word[0] for word in title.words], row))
+
+
+class Tagger(nn.Module):
+    """Scores each token's four tags."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.backbone = Backbone(MINILM)
+        types = self.backbone.types.weight.data
+        types[1] = types[0]  # here the type means "no space before", which starts out neutral
+        self.tags = nn.Linear(WIDTH, len(TAGS))
+
+    def forward(self, words: Tensor, types: Tensor) -> Tensor:
+        """Return one title's (tokens, tags) probabilities."""
+        return functional.softmax(self.tags(self.backbone(words, types, None)[0]), -1)
+
+    def word_logits(self, batch: list[Example]) -> Tensor:
+        """Score the words of several titles, end to end."""
+        hidden = self.backbone(*self.backbone.pack([e.title.tokens for e in batch]))
+        firsts = [row[e.title.first_tokens] for row, e in zip(hidden, batch, strict=True)]
+        logits: Tensor = self.tags(functional.dropout(torch.cat(firsts), 0.1, self.training))
+        return logits
+
+    def loss(self, batch: list[Example]) -> Tensor:
+        """Cross-entropy, with long titles counting a little more than short ones."""
+        wanted = torch.tensor([tag for e in batch for tag in e.tags])
+        weights = torch.tensor([len(e.tags) ** -0.5 for e in batch for _ in e.tags])
+        losses = functional.cross_entropy(
+            self.word_logits(batch), wanted, reduction="none", label_smoothing=0.03
+        )
+        return (losses * weights).sum() / weights.sum()
+
+
+def main() -> None:
+    """Train and export."""
+    options = command_line(__doc__, epochs=4, titles="titles with brand, name and detail")
+    train, held = hold_out(
+        (row for row in read_rows(*options.titles) if "title" in row), lambda row: row["title"]
+    )
+    examples, held_examples = ([to_example(row) for row in rows] for rows in (train, held))
+    model = Tagger()
+
+    def check() -> dict[str, float]:
+        said = model.word_logits(held_examples).argmax(1) == TAGS.index("name")
+        wanted = torch.tensor([TAGS[tag] == "name" for e in held_examples for tag in e.tags])
+        return {"name word F1": float(2 * (said & wanted).sum() / (said.sum() + wanted.sum()))}
+
+    fit("tagger", model, lambda: batches(examples, 32, model.loss), check, options, rate=3e-4)
+    inputs = [model.backbone.vocabulary.inputs(split_title(t).tokens) for t in _REFERENCE_TITLES]
+    export("tagger", model, inputs[0])
+    outputs = [[model(*map(torch.from_numpy, given.values()))] for given in inputs]
+    write_reference("tagger", list(zip(_REFERENCE_TITLES, outputs, strict=True)))
+
+
+if __name__ == "__main__":
+    main()
