@@ -58,7 +58,7 @@ class Ballot:
 
 
 def _nearby(index: CategoryIndex, rows: Rows, question: Floats) -> Nearby:
-    vectors = index.questions[rows]
+    vectors = index.questions[rows].astype(np.float32)
     relations = relate(question, vectors)[:, :2] if len(rows) else np.zeros((0, 2), np.float32)
     nearby = Nearby(rows, np.column_stack([vectors @ question, relations, index.leans[rows]]))
     return nearby.take(np.argsort(-nearby.twinness, kind="stable"))

@@ -14,7 +14,7 @@ from skill.inference.sessions import Floats
 from skill.store.entries import ReadAnswer
 
 ANSWER_LIMIT = 200
-_EQUIVALENT = 0.45
+_EQUIVALENT = 0.4
 _GOOD_LENGTH = 9  # words: enough to give a reason, few enough to hold in the ear
 
 

@@ -62,7 +62,9 @@ def report_vote(category: Category, vote: Vote) -> Finding | None:
         # A product whose owners are split has no vote to report.
         if not agreeing or abs(lean - 0.5) < 0.1 or stored.sensitive >= 4 * SENSITIVE:
             continue
-        twin, cps, weight = (float(v[place]) for v in (others.twinness, counted.cps, counted.weights))
+        twin, cps, weight = (
+            float(v[place]) for v in (others.twinness, counted.cps, counted.weights)
+        )
         voters.append(Voter(stored.product, stored.text, twin, cps, weight, stance))
         answer = max(agreeing, key=lambda a: max(a.yes, a.no))
         said = (answer.text, answer.spoken, stored.text, stored.product)

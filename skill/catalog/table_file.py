@@ -3,13 +3,14 @@
 import csv
 import io
 import zipfile
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
 import charset_normalizer
 
-from skill.catalog.rows import FIELD_LIMIT, Row, check_unpacked_size, open_bytes
+from skill.catalog.rows import FIELD_LIMIT, Row, check_unpacked_size, column_key, open_bytes
 from skill.errors import InputError
 
 HeaderScore = Callable[[Sequence[object]], int]
@@ -34,7 +35,8 @@ def _rows_under_header(path: Path, lines: _Lines, score: HeaderScore) -> Iterato
     known = [(score(cells), _filled(cells)) for _, cells in top]
     start = known.index(max(known))
     header = [str(cell).strip("\ufeff \t") for cell in top[start][1]]
-    if twice := [name for name in header if name and header.count(name) > 1 and score([name])]:
+    uses = Counter(map(column_key, header))
+    if twice := [name for name in header if uses[column_key(name)] > 1 and score([name])]:
         raise InputError(f"{path}, line {top[start][0]}: two columns are named {twice[0]!r}")
     for number, cells in chain(top[start + 1 :], filled):
         fields = {name: cell for name, cell in zip(header, cells, strict=False) if name}
@@ -80,7 +82,9 @@ def read_workbook(path: Path, score: HeaderScore) -> Iterator[Row]:
             check_unpacked_size(path, sum(member.file_size for member in archive.infolist()))
         workbook = CalamineWorkbook.from_path(path)
         for name in workbook.sheet_names:
-            cells = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            cells = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             yield from _rows_under_header(path, enumerate(cells, 1), score)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"{path}: not an Excel workbook ({error})") from error

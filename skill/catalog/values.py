@@ -26,7 +26,7 @@ _NOT_LIVE = {
     *("false", "no", "0", "-1", "'-1", "2", "draft", "archived", "unlisted", "private"),
     *("pending", "future", "trash", "disabled", "inactive", "unpublished"),
 }
-_ID_LIMIT = 255
+_ID_BYTES = 600  # as JSON; a session carries a dozen ids, within Alexa's limit on a response
 _EXACT_DIGITS = 15  # a spreadsheet rounds longer numbers
 
 
@@ -47,8 +47,8 @@ def identifier(value: object) -> str:
     rounded = isinstance(value, float) and abs(value) >= 10**_EXACT_DIGITS
     if rounded or re.fullmatch(r"\d[.,]\d+E\+\d+", text(value)):
         raise ValueError(f"{value} was rounded by a spreadsheet; format the column as text")
-    if len(text(value)) > _ID_LIMIT:
-        raise ValueError(f"is longer than {_ID_LIMIT} characters")
+    if len(json.dumps(text(value))) > _ID_BYTES:
+        raise ValueError(f"is longer than {_ID_BYTES} bytes")
     return text(value)
 
 

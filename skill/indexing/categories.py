@@ -34,7 +34,7 @@ class CategoryRecords:
 def _read_question(text: str) -> QuestionReading:
     encoding = encode(text)
     sensitive = float(encoding.topics[TOPICS.index("sensitive")])
-    return encoding.vector, round(encoding.yes_no, 4), round(sensitive, 4)
+    return encoding.vector.astype(np.float16), round(encoding.yes_no, 4), round(sensitive, 4)
 
 
 def _passage_vector(text: str) -> NDArray[np.float16]:
@@ -88,13 +88,14 @@ def index_category(
         for q, by_shop in asked
     ]
     index = CategoryIndex(
-        questions=np.array([read[q.text][0] for q in questions], np.float32).reshape(
+        questions=np.array([read[q.text][0] for q in questions], np.float16).reshape(
             -1, DIMENSIONS
         ),
         leans=np.array([lean_of(question) for question in questions], np.float32),
         question_starts=_starts([len(page) for page in pages]),
         passages=np.array([vectors[p.text] for p in passages], np.float16).reshape(-1, DIMENSIONS),
         passage_starts=_starts([len(listing) for listing in listings]),
+        voting=np.empty(0, np.float32),
         profiles=np.empty(0, np.float16),
         voters=voter_numbers([frozenset((q.text, q.answers) for q, _ in page) for page in pages]),
     )

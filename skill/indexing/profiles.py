@@ -34,7 +34,7 @@ def _centred(rows: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class CategoryEvidence:
-    """A category's vectors, before profiles, with the text behind each row."""
+    """A category's vectors, before `profiled` completes them, with the text behind each row."""
 
     index: CategoryIndex
     question_texts: Sequence[str]
@@ -82,7 +82,7 @@ class CategoryEvidence:
         shown = np.ones(len(index.leans), bool) if hidden is None else ~hidden
         starts = np.concatenate([[0], np.cumsum(shown)])[index.question_starts]
         questions, leans = index.questions[shown], index.leans[shown]
-        topics = _centred(questions)
+        topics = _centred(questions.astype(np.float32))
         voting = ~np.isnan(leans)
         usual = (np.nansum(leans) + 1.3) / (voting.sum() + 2)
         surprise = np.nan_to_num(leans - usual).astype(np.float32)[:, None]
@@ -97,5 +97,10 @@ class CategoryEvidence:
         ]
         profiles = np.concatenate(parts, axis=1).astype(np.float16)
         return replace(
-            index, questions=questions, leans=leans, question_starts=starts, profiles=profiles
+            index,
+            questions=questions,
+            leans=leans,
+            voting=questions[voting].astype(np.float32),
+            question_starts=starts,
+            profiles=profiles,
         )

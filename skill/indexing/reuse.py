@@ -11,7 +11,7 @@ from skill.store.manifest import current_models
 from skill.store.store import Store
 from skill.titles.spoken import spoken_title
 
-QuestionReading = tuple[Floats, float, float]
+QuestionReading = tuple[NDArray[np.float16], float, float]
 """A question's vector, and the probabilities that it is yes/no and that it is sensitive."""
 
 

@@ -26,14 +26,14 @@ def trials(evidence: CategoryEvidence, hidden: NDArray[np.bool_], limit: int) ->
     whole, index = evidence.index, evidence.profiled(hidden)
     rows = np.flatnonzero(hidden & (np.abs(np.nan_to_num(whole.leans, nan=0.5) - 0.5) > 0.2))
     for row in np.sort(np.random.default_rng(0).permutation(rows)[:limit]):
-        product, vector = int(whole.owners[row]), whole.questions[row]
+        product, vector = int(whole.owners[row]), whole.questions[row].astype(np.float32)
         ballot = gather(index, product, vector, own_nearby(index, product, vector))
         yield Trial(ballot, product, float(whole.leans[row]))
 
 
 def fold(evidence: CategoryEvidence, number: int) -> NDArray[np.bool_]:
     """Mark one question in `FOLDS`. Copies of a question on variant listings hide together."""
-    marks = evidence.index.questions[:, :4].copy().view(np.uint32).sum(1, dtype=np.uint64)
+    marks = evidence.index.questions[:, :8].view(np.uint16).sum(1, dtype=np.uint64)
     voters = evidence.index.voters[evidence.index.owners].astype(np.uint64)
     hidden: NDArray[np.bool_] = (marks + voters) % FOLDS == number
     return hidden

@@ -32,7 +32,9 @@ def _question(row: tuple[str, str, float, float, int, str, bytes]) -> ReadQuesti
     product, text, yes_no, sensitive, by_shop, packed, blob = row
     answers = json.loads(packed)
     vectors = np.frombuffer(blob, "<f2").astype(np.float32).reshape(max(1, len(answers)), -1)
-    read = (ReadAnswer(*answer, vector=v) for answer, v in zip(answers, vectors, strict=False))  # type: ignore[misc]
+    read = (
+        ReadAnswer(*[*answer, vector]) for answer, vector in zip(answers, vectors, strict=False)
+    )
     return ReadQuestion(product, text, yes_no, sensitive, tuple(read), bool(by_shop))
 
 

@@ -23,9 +23,11 @@ def top(scores: Floats, count: int) -> Rows:
 class CategoryIndex:
     """Questions and passages lie product by product, in the order of the products' rows."""
 
-    questions: Floats
+    questions: NDArray[np.float16]
     leans: Floats
     """For each question, how far its answers say yes, from 0 to 1. NaN if it cannot vote."""
+    voting: Floats
+    """The questions that can vote, again, in the form that is quickest to scan."""
     question_starts: Rows
     passages: NDArray[np.float16]
     passage_starts: Rows
@@ -40,8 +42,12 @@ class CategoryIndex:
         return np.repeat(np.arange(len(self.voters)), np.diff(self.question_starts))
 
     @cached_property
-    def _silence(self) -> Floats:
-        return np.where(np.isnan(self.leans), np.float32(-np.inf), np.float32(0))
+    def _voting_rows(self) -> Rows:
+        return np.flatnonzero(~np.isnan(self.leans))
+
+    @cached_property
+    def _voting_voters(self) -> Rows:
+        return self.voters[self.owners[self._voting_rows]]
 
     def own_questions(self, product: int) -> slice:
         """Give the rows of a product's questions."""
@@ -53,8 +59,7 @@ class CategoryIndex:
 
     def neighbours(self, product: int, vector: Floats, count: int) -> Rows:
         """Find the nearest questions that can vote, among other voters' products."""
-        scores = self.questions @ vector + self._silence
-        for ours in np.flatnonzero(self.voters == self.voters[product]):
-            scores[self.own_questions(int(ours))] = -np.inf
-        rows = top(scores, count)
-        return rows[np.isfinite(scores[rows])]
+        scores = self.voting @ vector
+        scores[self._voting_voters == self.voters[product]] = -np.inf
+        best = top(scores, count)
+        return self._voting_rows[best[np.isfinite(scores[best])]]

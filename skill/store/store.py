@@ -11,7 +11,7 @@ from skill.store.manifest import Manifest, current_models
 from skill.store.products import Products
 from skill.store.sources import Source
 
-_OPEN_CATEGORIES = 48  # each holds eight file descriptors
+_OPEN_CATEGORIES = 48  # each holds nine file descriptors
 
 
 def category_key(name: str) -> str:

@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+from numpy.typing import NDArray
 
 from skill.inference.sessions import Floats, run
 from skill.inference.vocabulary import vocabulary
@@ -10,7 +11,7 @@ from skill.store.entries import TitleParts
 from skill.titles.words import TAGS, split_title
 
 UNNAMED = "unnamed product"
-_BRAND, _NAME, _DETAIL = map(TAGS.index, ("brand", "name", "detail"))
+_DROP, _BRAND, _NAME, _DETAIL = range(len(TAGS))
 _JOINERS = "&+"
 
 
@@ -19,6 +20,15 @@ def _likeliest_name(chances: Floats) -> list[int]:
     order = np.argsort(-chances, kind="stable")
     expected = 2 * np.cumsum(chances[order]) / (np.arange(1, len(order) + 1) + chances.sum())
     return [int(place) for place in order[: expected.argmax() + 1]]
+
+
+def _drop_repeats(words: list[re.Match[str]], tags: NDArray[np.intp]) -> None:
+    """Drop a word that a part already has, unless they are in one run, as in "Bora Bora"."""
+    seen: dict[tuple[str, int], int] = {}
+    for place, word in enumerate(words):
+        first = seen.setdefault((word[0].lower(), int(tags[place])), place)
+        if (tags[first:place] != tags[place]).any():
+            tags[place] = _DROP
 
 
 def join_words(words: list[re.Match[str]], kept: list[int]) -> str:
@@ -42,6 +52,7 @@ def tag_title(title: str) -> TitleParts:
     name = _likeliest_name((chances[:, _NAME] + 1e-6) * is_word)
     tags = np.where(np.arange(len(TAGS)) == _NAME, -1, chances).argmax(1)
     tags[name] = _NAME
+    _drop_repeats(split.words, tags)
     brand, name_words, detail = (
         join_words(split.words, np.flatnonzero((tags == tag) & is_word).tolist())
         for tag in (_BRAND, _NAME, _DETAIL)
