@@ -1,0 +1,1 @@
+"""The Alexa skill: dialogue, phrasing, SSML and APL."""

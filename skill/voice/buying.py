@@ -1,0 +1,57 @@
+"""Adds a product to a cart: Amazon's by Shopping Actions, or the merchant's by a link."""
+
+import re
+from dataclasses import replace
+from urllib.parse import quote
+
+from skill.catalog.records import Product
+from skill.store.entries import Listing
+from skill.voice.listing import current_name, offer
+from skill.voice.turn import Reply, Turn
+
+_ASIN = re.compile(r"[A-Z0-9]{10}")
+_FAILURES = {
+    "AlexaShopping.NoOffersFound": "cart_unavailable",
+    "AlexaShopping.ItemNotEligible": "cart_unavailable",
+    "AlexaShopping.InvalidTaskForMarketplace": "cart_unavailable",
+    "AlexaShopping.RetryLaterError": "cart_later",
+}
+
+
+def _cart_link(template: str, product: Product) -> str:
+    """Fill in the template, unless the shopper must first choose a variant on the page."""
+    if not template or (len(product.variants) > 1 and product.url):
+        return ""
+    values = {
+        "id": product.id,
+        "variant": product.variants[0].id if product.variants else product.id,
+        "sku": next(iter(product.aliases), product.id),
+    }
+    needed = [value for name, value in values.items() if f"{{{name}}}" in template]
+    if not all(needed) or (len(product.variants) > 1 and "{variant}" in template):
+        return ""
+    return template.format(**{name: quote(value, safe="") for name, value in values.items()})
+
+
+def buy(turn: Turn, listing: Listing) -> Reply:
+    """Start the hand-over, or send a link. Neither is yet a success, and neither is called one."""
+    product, name = listing.product, current_name(turn, listing)
+    if offer(turn, listing).available is False:
+        return turn.go_on(turn.say("cart_out_of_stock", name=name))
+    if _ASIN.fullmatch(product.asin):
+        return Reply("", listing=listing, asin=product.asin)
+    cart = _cart_link(turn.store.manifest.settings.cart_link, product)
+    link = cart or (product.url if product.url.startswith(("https://", "http://")) else "")
+    phrase = "cart_link_sent" if cart else "page_link_sent" if link else "cart_impossible"
+    return replace(turn.go_on(turn.say(phrase, name=name)), listing=listing, link=link)
+
+
+def resume(turn: Turn, product: str, status: str, result: object) -> Reply:
+    """Report how the hand-over ended, and go on with the same product."""
+    turn.state.product = product if turn.store.products.get(product) else ""
+    code = result.get("code") if isinstance(result, dict) else result
+    if result:
+        phrase = _FAILURES.get(str(code), "cart_failed")
+    else:
+        phrase = {"200": "cart_added", "204": "cart_declined"}.get(status, "cart_failed")
+    return turn.go_on(turn.say(phrase))

@@ -1,0 +1,133 @@
+"""Works out which product the shopper means."""
+
+from dataclasses import dataclass
+
+from skill.answers.offer import offer_of
+from skill.store.store import category_key
+from skill.titles.hearing import read_search
+from skill.titles.mentions import Mention, find_mention
+from skill.titles.search_words import plain_words, terms
+from skill.voice.turn import MOST_RESULTS, PAGE, Turn
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The products that a question names, and the question with "it" in their place."""
+
+    products: list[str]
+    question: str
+
+
+def content_words(turn: Turn, text: str) -> list[str]:
+    """Drop the "a" of "a kettle" and the "one" of "the red one"."""
+    words, grammar = text.split(), turn.locale.grammar
+    while len(words) > 1 and words[0] in grammar["fillers"]:
+        words.pop(0)
+    while len(words) > 1 and words[-1] in grammar["closers"]:
+        words.pop()
+    return words
+
+
+def by_position(turn: Turn, text: str) -> list[str] | None:
+    """Resolve "the second one" or "the cheaper one". Empty if there is no such choice."""
+    state, grammar = turn.state, turn.locale.grammar
+    phrase, shown = " ".join(content_words(turn, text)), state.shown
+    number = "".join(plain_words(phrase))
+    if not shown:
+        return None
+    if number.isdecimal() and len(number) < 3 and 0 < int(number) <= MOST_RESULTS:
+        return (shown if int(number) <= PAGE else state.results)[int(number) - 1 : int(number)]
+    if phrase in grammar["cheapest"] + grammar["dearest"]:
+        prices = {key: offer_of(turn.store.listing(key).product).price for key in shown}
+        known = [price for price in prices.values() if price]
+        wanted = (min if phrase in grammar["cheapest"] else max)(known, default=0)
+        return [key for key, price in prices.items() if price == wanted]
+    places = {
+        "top": shown[:1],
+        "middle": shown[1:-1],
+        "last": shown[-1:],
+        "other": [key for key in shown if key != state.product],
+    }
+    return next((keys for kind, keys in places.items() if phrase in grammar[kind]), None)
+
+
+def among_results(turn: Turn, text: str) -> list[str] | None:
+    """Resolve words that pick from the results, by place or by name, those read out first."""
+    if (placed := by_position(turn, text)) is not None:
+        return placed
+    words = plain_words(" ".join(content_words(turn, text)))
+    readings = read_search(turn.store.products, words)[0] if turn.state.results else []
+
+    def is_named(key: str) -> bool:
+        product = turn.store.listing(key).product
+        own = set(terms(plain_words(f"{product.brand} {product.title} {product.short_title}")))
+        return len({place for r in readings if r.term in own for place in r.places}) == len(words)
+
+    groups = (turn.state.shown, turn.state.results) if readings else ()
+    return next(filter(None, ([*filter(is_named, group)] for group in groups)), None)
+
+
+def _starts(turn: Turn, words: list[str]) -> list[int]:
+    """Give the places where a product's name could start, in order of preference."""
+    grammar = turn.locale.grammar
+    verb = next((i for i, word in enumerate(words) if word in grammar["auxiliaries"]), -1)
+    leading = grammar["possessing" if turn.state.product and verb == 0 else "prepositions"]
+    after_preposition = [i + 1 for i, word in enumerate(words) if word in leading]
+    is_statement = verb != 0 and words[0] not in turn.locale.hear["openings"]
+    subject = 0 if is_statement else verb + 1
+    # In "how long is the cord on the kettle", the product is not the subject.
+    starts = (
+        [*after_preposition, subject]
+        if verb > 0 and not is_statement
+        else [subject, *after_preposition]
+    )
+    return [i for i in starts if i < len(words) and words[i] not in grammar["subjects"]]
+
+
+def _is_another_product(turn: Turn, mention: Mention) -> bool:
+    """In "is the car seat included", a mere kind of thing is part of the question."""
+    if not (turn.state.product and mention.by_kind):
+        return True
+    current, named = (
+        turn.store.listing(key).product for key in (turn.state.product, mention.products[0])
+    )
+    return category_key(current.category) != category_key(named.category)
+
+
+def subject_of(turn: Turn, question: str) -> Subject | None:
+    """Find the product that a question is about, unless it says "it" or names none."""
+    words, grammar, state = question.split(), turn.locale.grammar, turn.state
+    if any(word in grammar["pronouns"] for word in words) and (state.product or state.results):
+        return None
+    for start in _starts(turn, words):
+        first = start + (words[start] in grammar["determiners"])
+        named: list[str] | None = None
+        end = next((i + 1 for i in range(first + 1, len(words)) if words[i] in ("one", "ones")), 0)
+        if first > start and 0 < end - first <= 3:
+            named = among_results(turn, " ".join(words[first:end]))
+        if not named and (mention := find_mention(turn.store.products, words[first:])):
+            end = first + mention.length
+            in_view = [key for key in mention.products if key in state.shown]
+            if state.product in mention.products and not mention.exact:
+                named = [state.product]
+            elif _is_another_product(turn, mention):
+                named = mention.products[:1] if mention.exact else in_view or mention.products
+        if named:
+            return Subject(named, " ".join([*words[:start], "it", *words[end:]]))
+    return None
+
+
+def as_question(turn: Turn, statement: str) -> str:
+    """Turn "it is quiet" into "is it quiet", and "it folds flat" into "does it folds flat".
+
+    The models read past the spare "s", and no shopper hears it.
+    """
+    subject, verb, *rest = [*statement.replace("it's ", "it is ", 1).split(), "", ""]
+    if subject not in turn.locale.grammar["pronouns"] + turn.locale.grammar["subjects"]:
+        return statement
+    if verb in ("has", "have"):
+        return " ".join(["does", subject, "have", *rest]).strip()
+    words = (
+        [verb, subject] if verb in turn.locale.grammar["auxiliaries"] else ["does", subject, verb]
+    )
+    return " ".join(words + rest).strip()

@@ -1,0 +1,74 @@
+"""Matches an utterance to an intent, by the samples that also make the interaction model."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from skill.voice.locale import Locale
+
+SLOT = re.compile(r"\{(\w+)\}")
+FALLBACK = "AMAZON.FallbackIntent"
+_LONGEST = 300  # characters; Alexa's slots hold fewer
+
+
+@dataclass(frozen=True)
+class Heard:
+    """An intent, and the value of its one slot."""
+
+    intent: str
+    slot: str = ""
+    value: str = ""
+
+
+@cache
+def openings(locale: Locale) -> dict[str, str]:
+    """Give each question intent, and the opening words that it stands for."""
+    names = {
+        words: re.sub(r"\W", "", words.replace("'", "_").title())
+        for words in locale.hear["openings"]
+    }
+    return {f"Ask{name.replace('_', '')}Intent": words for words, name in names.items()}
+
+
+@cache
+def samples(locale: Locale) -> dict[str, list[str]]:
+    """Give every intent's samples."""
+    asking = {intent: [f"{words} {{query}}"] for intent, words in openings(locale).items()}
+    return {**locale.hear["intents"], **asking}
+
+
+@cache
+def _tables(locale: Locale) -> tuple[dict[str, str], list[tuple[str, str, str, str]]]:
+    """Give the fixed samples, and the others as (before, slot, after, intent), most words first."""
+    every = [(SLOT.split(s), intent) for intent, group in samples(locale).items() for s in group]
+    open_ended = [
+        (parts[0], parts[1], parts[2], intent) for parts, intent in every if len(parts) > 1
+    ]
+    fixed = {parts[0]: intent for parts, intent in every if len(parts) == 1}
+    return fixed, sorted(open_ended, key=lambda sample: -len(sample[0] + sample[2]))
+
+
+def tidy(text: str) -> str:
+    """Reduce typed or recognised text to spoken words."""
+    plain = re.sub(r"[^\w\s'&+$%./-]|[./-](?!\w)|_", " ", text[:_LONGEST].lower().replace("’", "'"))
+    return " ".join(plain.split())
+
+
+def without_courtesies(locale: Locale, text: str) -> str:
+    """Drop an opening "okay, so" and a closing "please"."""
+    words = tidy(text).split()
+    while len(words) > 1 and words[0] in locale.grammar["courtesies"]:
+        words.pop(0)
+    return " ".join(words).removesuffix(" please")
+
+
+def match(locale: Locale, utterance: str) -> Heard:
+    """Find the intent that Alexa should choose."""
+    text = without_courtesies(locale, utterance)
+    fixed, open_ended = _tables(locale)
+    if text in fixed:
+        return Heard(fixed[text])
+    for before, slot, after, intent in open_ended:
+        if text.startswith(before) and text.endswith(after) and len(text) > len(before + after):
+            return Heard(intent, slot, text[len(before) : len(text) - len(after)])
+    return Heard(FALLBACK)
