@@ -1,0 +1,52 @@
+"""Questions that wait for the merchant's answer."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from skill.answers.answerer import answer, understand
+from skill.inference.encoder import encode
+from skill.merchant.themes import themes
+from skill.store.entries import Listing
+from skill.store.journal import Note
+from skill.store.store import Store
+
+_SHOWN = 100
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """A question about one product, in all its wordings, the commonest first."""
+
+    listing: Listing
+    wordings: list[str]
+    unanswered: int
+    wrong: int
+
+
+def _is_settled(store: Store, item: Waiting) -> bool:
+    """Tell whether the shop has since answered, or, if nobody complained, anyone has."""
+    finding = answer(store, item.listing, item.wordings[0], understand(item.wordings[0]))
+    by_shop = any(evidence.speaker == "shop" for evidence in finding.evidence)
+    return by_shop or (not item.wrong and finding.verdict != "unknown")
+
+
+def inbox(store: Store, notes: Iterable[Note]) -> list[Waiting]:
+    """Merge the notes by twin, and rank them by how often they were asked."""
+    by_product: dict[str, list[Note]] = defaultdict(list)
+    for note in notes:
+        if note.kind != "helped" and any(map(str.isalnum, note.question)):
+            by_product[note.product].append(note)
+    waiting = []
+    for product, own in sorted(by_product.items()):
+        if listing := store.products.get(product):
+            wordings = [text for text, _ in Counter(note.question for note in own).most_common()]
+            for group in themes(np.stack([encode(text).vector for text in wordings])):
+                texts = [wordings[place] for place in group]
+                kinds = Counter(note.kind for note in own if note.question in texts)
+                waiting.append(Waiting(listing, texts, kinds["unanswered"], kinds["wrong"]))
+    waiting.sort(key=lambda item: -item.unanswered - item.wrong)
+    still_open = (item for item in waiting if not _is_settled(store, item))
+    return [item for item, _ in zip(still_open, range(_SHOWN), strict=False)]
