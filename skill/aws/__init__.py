@@ -1,0 +1,1 @@
+"""What running on AWS needs: the store in S3, notes in DynamoDB, logs and metrics."""
