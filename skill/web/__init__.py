@@ -1,0 +1,1 @@
+"""Flask: the signed Alexa endpoint, the simulator and the console."""
