@@ -23,13 +23,17 @@ class Offer:
 def offer_of(product: Product, shop_currency: str = "") -> Offer:
     """Work out a product's offer."""
     today = datetime.datetime.now(datetime.UTC).date().isoformat()
-    sale_is_on = product.sale_starts <= today <= (product.sale_ends or today)
     variants = product.variants or (Variant(),)
     stock = {product.available if v.available is None else v.available for v in variants}
     prices = []
     for variant in [v for v in variants if v.available is not False] or variants:
         priced = variant if variant.price or variant.sale_price else product
         usual = Decimal(priced.price) if priced.price else None
+        starts, ends = (
+            priced.sale_starts or product.sale_starts,
+            priced.sale_ends or product.sale_ends,
+        )
+        sale_is_on = starts <= today <= (ends or today)
         sale = Decimal(priced.sale_price) if priced.sale_price and sale_is_on else None
         if sale and (usual is None or sale < usual):
             prices.append((sale, usual))

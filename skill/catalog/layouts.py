@@ -121,6 +121,8 @@ class Columns:
 
 def _parsed(fields: Fields) -> Fields:
     parsed = {}
+    if "sale_price" in fields and not fields["sale_price"]:  # so its dates do not matter
+        fields = fields | {"sale_starts": "", "sale_ends": ""}
     for field, value in fields.items():
         try:
             parsed[field] = PARSERS[field](value)

@@ -5,19 +5,22 @@ from dataclasses import replace
 from typing import Any
 
 from skill.catalog.records import Catalog, Product, Question, Variant
+from skill.catalog.updating import (
+    add_question,
+    distinct,
+    fold_placeholders,
+    ids_by_alias,
+    update_product,
+)
 
 _Fields = dict[str, Any]
 _ABOUT_A_PRODUCT = ("product", "question", "answer", "answers", "review")
-_OFFER = ("price", "sale_price", "available")
+_OFFER = ("price", "sale_price", "available", "sale_starts", "sale_ends")
 _EMPTY: tuple[object, ...] = ("", None, (), {})
 
 
-def _distinct(*groups: tuple[Any, ...]) -> tuple[Any, ...]:
-    return tuple(dict.fromkeys(item for group in groups for item in group))
-
-
 def _variant(fields: _Fields, title: str, variant_id: str) -> Variant:
-    return Variant(title, variant_id, *(fields.get(name) for name in _OFFER))
+    return Variant(title, variant_id, **{name: fields[name] for name in _OFFER if name in fields})
 
 
 class Merger:
@@ -49,9 +52,10 @@ class Merger:
 
     def _add_product(self, fields: _Fields, counted: bool) -> None:
         fields.pop("parent", None)
-        if option := fields.pop("option", ""):
-            fields["variants"] = (_variant(fields, option, ""),)
-            fields |= dict.fromkeys(_OFFER)
+        option, variant_id = fields.pop("option", ""), fields.pop("variant_id", "")
+        if option or variant_id:
+            fields["variants"] = (_variant(fields, option, variant_id),)
+            fields |= {name: getattr(Variant, name) for name in _OFFER}
         known = self._products.setdefault(fields["id"], fields)
         if known is fields:
             return
@@ -61,50 +65,58 @@ class Merger:
         restated = bool(fields.get("title"))
         for name, value in fields.items():
             if isinstance(value, tuple):
-                known[name] = _distinct(known.get(name, ()), value)
+                known[name] = distinct(known.get(name, ()), value)
             elif value not in _EMPTY and (restated or known.get(name) in _EMPTY):
                 known[name] = value
 
     def _adopt_variants(self, catalog: Catalog) -> None:
         ids = {a: p["id"] for p in self._products.values() for a in p.get("aliases", ())}
-        ids = _ids_by_alias(catalog) | ids | {key: key for key in self._products}
+        ids = ids_by_alias(catalog) | ids | {key: key for key in self._products}
         for child in self._children:
             key = ids.get(child["parent"]) or str(child["parent"])
             own = {
-                k: v for k, v in child.items() if k not in (*_OFFER, "parent", "option", "aliases")
+                k: v
+                for k, v in child.items()
+                if k not in (*_OFFER, "parent", "option", "variant_id", "aliases")
             }
             # A feed has no row for the parent: its first variant stands in.
             stand_in = (
                 {"id": key} if key in catalog.products and "published" in own else own | {"id": key}
             )
             parent = self._products.setdefault(key, stand_in)
-            parent["aliases"] = _distinct(
+            parent["aliases"] = distinct(
                 parent.get("aliases", ()), (child["id"],), child.get("aliases", ())
             )
             if child.get("published", True):
                 variant = _variant(child, child.get("option", ""), child["id"])
                 parent["variants"] = (*parent.get("variants", ()), variant)
             self._merged["variants"] += 1
+
+    def _adopt_listed_variants(self) -> None:
+        """Fold in the hidden rows that a Magento product lists as its variants."""
         for parent in list(self._products.values()):
             listed = parent.get("variants", ())
             rows = {v.id: self._products[v.id] for v in listed if v.id in self._products}
             rows = {key: row for key, row in rows.items() if not row.get("published", True)}
             if rows:
-                parent["aliases"] = _distinct(parent.get("aliases", ()), tuple(rows))
+                parent["aliases"] = distinct(parent.get("aliases", ()), tuple(rows))
                 parent["variants"] = tuple(
                     _variant(rows[v.id], v.title, v.id) if v.id in rows else v for v in listed
                 )
-                self._products = {k: p for k, p in self._products.items() if k not in rows}
+                for key in rows:
+                    del self._products[key]
                 self._merged["variants"] += len(rows)
 
     def apply(self, catalog: Catalog) -> None:
         """Update the catalogue. Fields, reviews and answers that the rows do not mention stay."""
         self._adopt_variants(catalog)
+        self._adopt_listed_variants()
+        ids = ids_by_alias(catalog)
         for key, fields in self._products.items():
-            known = catalog.products.get(key, Product(key))
-            fields["reviews"] = _distinct(known.reviews, fields.get("reviews", ()))
-            catalog.products[key] = replace(known, **fields)
-        ids = _ids_by_alias(catalog)
+            # A row with no title, such as a price list's, may name its product by SKU.
+            update_product(catalog, key if fields.get("title") else ids.get(key, key), fields)
+        fold_placeholders(catalog)
+        ids = ids_by_alias(catalog)
         reviews: dict[str, list[str]] = defaultdict(list)
         asked: dict[tuple[str, str], Question] = {}
         for about in self._about_products:
@@ -122,20 +134,6 @@ class Merger:
                 self._merged["further answers to a question"] += 1
             asked[question.key] = question
         for key, texts in reviews.items():
-            product = catalog.products[key]
-            catalog.products[key] = replace(
-                product, reviews=_distinct(product.reviews, tuple(texts))
-            )
+            update_product(catalog, key, {"reviews": tuple(texts)})
         for question in asked.values():
-            stored = catalog.questions.get(question.key, replace(question, answers=()))
-            # Two owners may both say "Yes", yet importing a file again must add nothing.
-            new = Counter(question.answers) - Counter(stored.answers)
-            catalog.questions[question.key] = replace(
-                stored, answers=(*stored.answers, *new.elements())
-            )
-
-
-def _ids_by_alias(catalog: Catalog) -> dict[str, str]:
-    products = catalog.products.values()
-    aliases = {alias: p.id for p in products for alias in (*p.aliases, p.asin) if alias}
-    return aliases | {p.id: p.id for p in products}
+            add_question(catalog, question)

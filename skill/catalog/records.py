@@ -15,6 +15,8 @@ class Variant:
     price: str | None = None
     sale_price: str | None = None
     available: bool | None = None
+    sale_starts: str = ""
+    sale_ends: str = ""
 
 
 @dataclass(frozen=True)

@@ -76,7 +76,9 @@ def _woocommerce(fields: _Cells, cells: _Cells, row: _Cells) -> None:
 
 def _magento(fields: _Cells, cells: _Cells, _: _Cells) -> None:
     if _first(cells, "storeviewcode") not in ("", "default"):
-        raise ValueError("repeats a product for another store view")
+        for name in fields.keys() - {"id"}:  # another language's wording of the same product
+            del fields[name]
+        return
     _leaf_category(fields, ",", "/")
     pairs = re.findall(r"(\w+)=(.*?)(?=,\w+=|$)", _first(cells, "additionalattributes"), re.DOTALL)
     fields["attributes"] = {

@@ -5,7 +5,7 @@ import io
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from pathlib import Path
 
 import charset_normalizer
@@ -39,7 +39,9 @@ def _rows_under_header(path: Path, lines: _Lines, score: HeaderScore) -> Iterato
     if twice := [name for name in header if uses[column_key(name)] > 1 and score([name])]:
         raise InputError(f"{path}, line {top[start][0]}: two columns are named {twice[0]!r}")
     for number, cells in chain(top[start + 1 :], filled):
-        fields = {name: cell for name, cell in zip(header, cells, strict=False) if name}
+        fields = {
+            name: cell for name, cell in zip(header, chain(cells, repeat("")), strict=False) if name
+        }
         if _filled(cells[len(header) :]):
             yield Row(number, fields, f"{len(cells)} cells under {len(header)} columns")
         elif list(cells) != list(top[start][1]):  # joined exports repeat their header

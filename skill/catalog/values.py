@@ -3,6 +3,7 @@
 import datetime
 import json
 import re
+import unicodedata
 from collections.abc import Callable
 from decimal import Decimal
 
@@ -15,13 +16,15 @@ from skill.catalog.rows import FIELD_LIMIT, NESTING_LIMIT, column_key
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|&#?\w+;")
 _BLOCKS = ("p", "div", "br", "li", "tr", "ul", "ol", "table", *(f"h{n}" for n in range(1, 7)))
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_CURRENCY = r"(?:[^\W\d_]{0,3}[^\w\s#+−(.,%-]?)"
+_PRICE = re.compile(rf"{_CURRENCY}\s?(?P<amount>\.?\d(?:[\d.,' ]{{0,18}}\d)?)\s?{_CURRENCY}")
 _CURRENCY_SIGNS = {"$": "USD", "US$": "USD", "€": "EUR", "£": "GBP", "₹": "INR"}
 _FLAGS = {
-    **dict.fromkeys(("true", "yes", "y", "1", "instock", "available", "limitedavailability"), True),
-    **dict.fromkeys(("false", "no", "n", "0", "outofstock", "soldout", "unavailable"), False),
+    **dict.fromkeys(("true", "yes", "y", "instock", "available", "limitedavailability"), True),
+    **dict.fromkeys(("false", "no", "n", "outofstock", "soldout", "unavailable"), False),
     **dict.fromkeys(("preorder", "backorder", "onbackorder"), False),
 }
-_LIVE = {"true", "yes", "1", "active", "publish", "published", "enabled"}
+_LIVE = {"true", "yes", "1", "active", "publish", "published", "enabled", "live"}
 _NOT_LIVE = {
     *("false", "no", "0", "-1", "'-1", "2", "draft", "archived", "unlisted", "private"),
     *("pending", "future", "trash", "disabled", "inactive", "unpublished"),
@@ -39,7 +42,7 @@ def text(value: object) -> str:
     plain = "" if value is None else str(value)
     if len(plain) > FIELD_LIMIT:
         raise ValueError(f"is longer than {FIELD_LIMIT:,} characters")
-    return _UNPRINTABLE.sub(" ", plain).replace("\r\n", "\n").strip()
+    return _UNPRINTABLE.sub(" ", plain).replace("\r\n", "\n").replace("\xa0", " ").strip()
 
 
 def identifier(value: object) -> str:
@@ -57,7 +60,9 @@ def prose(value: object) -> str:
     plain = text(value)
     if _MARKUP.search(plain):
         # WooCommerce writes a line break as a backslash and an n.
-        root = lxml.html.fragment_fromstring(plain.replace("\\n", "\n"), create_parent=True)
+        root = lxml.html.fragment_fromstring(
+            "<br>" + plain.replace("\\n", "\n"), create_parent=True
+        )
         for hidden in list(root.iter("script", "style")):
             hidden.drop_tree()
         for element in root.iter(*_BLOCKS, "td", "th"):
@@ -74,26 +79,31 @@ def line(value: object) -> str:
 
 def price(value: object) -> str | None:
     """Read a price as decimal text. Shops write 0 for "none"."""
-    written = text(value)
+    written = unicodedata.normalize("NFKC", text(value))
     if not written:
         return None
-    if isinstance(value, str) and re.fullmatch(r"\D*[1-9]\d{0,2}\.\d{3}\D*", written):
-        raise ValueError(f"{written!r} could be thousands or a fraction; give two decimals")
-    amount = Price.fromstring(written, decimal_separator=None if isinstance(value, str) else ".")
-    if amount.amount is None or re.match(r"\D*[-−]\W*\d", written) or amount.amount >= 10**12:
+    if not (found := _PRICE.fullmatch(written)):
         raise ValueError(f"{written[:40]!r} is not a price")
-    return str(amount.amount.quantize(Decimal("0.01"))) if amount.amount else None
+    if isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", found["amount"]):
+        raise ValueError(f"{written!r} could be thousands or a fraction; give two decimals")
+    point = None if isinstance(value, str) else "."
+    amount = Price.fromstring(found["amount"], decimal_separator=point).amount
+    if amount is None:
+        raise ValueError(f"{written!r} is not a price")
+    return str(amount.quantize(Decimal("0.01"))) if amount else None
 
 
 def currency(value: object) -> str:
     """Read a currency code or sign, alone or beside an amount."""
-    sign = re.sub(r"[\d\s.,']", "", text(value))
-    return _CURRENCY_SIGNS.get(sign) or (Price.fromstring(f"1 {sign}").currency or sign).upper()
+    sign = re.sub(r"[\d\s.,']", "", unicodedata.normalize("NFKC", text(value))).upper()
+    return _CURRENCY_SIGNS.get(sign, sign)
 
 
 def flag(value: object) -> bool | None:
     """Read whether something is in stock."""
     key = column_key(text(value))
+    if re.fullmatch(r"-?\d+", text(value)):  # a count
+        return int(text(value)) > 0
     if key and key not in _FLAGS:
         raise ValueError(f"{text(value)[:40]!r} is neither yes nor no")
     return _FLAGS.get(key)
@@ -177,7 +187,7 @@ def variants(value: object) -> tuple[Variant, ...]:
 
 
 PARSERS: dict[str, Callable[[object], object]] = {
-    **dict.fromkeys(("id", "product", "parent", "asin"), identifier),
+    **dict.fromkeys(("id", "product", "parent", "variant_id", "asin"), identifier),
     **dict.fromkeys(("title", "short_title", "brand", "category", "option"), line),
     **dict.fromkeys(("url", "image", "question", "answer"), text),
     **dict.fromkeys(("price", "sale_price"), price),
