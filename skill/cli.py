@@ -40,6 +40,7 @@ def main() -> None:
 @click.option("--map", "maps", multiple=True, metavar="FIELD=COLUMN", help="Name a field's column.")
 @click.option("--currency", metavar="CODE", help="For prices that name none, such as USD.")
 @click.option("--cart-link", metavar="URL", help="A link that fills your cart, with {id} in it.")
+@click.option("--product-link", metavar="URL", help="A link to a product's page, with {id} in it.")
 @click.option("--skipped", type=_PATH, metavar="FILE", help="Write skipped rows to a new CSV file.")
 def build(
     files: tuple[Path, ...],

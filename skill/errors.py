@@ -14,8 +14,15 @@ class UnknownProductError(InputError):
 
 
 class StoreError(ShelftalkError):
-    """A store that is missing, damaged or unusable."""
+    """A store that is missing or unusable."""
 
 
 class StaleStoreError(StoreError):
     """A store whose vectors were made by other models."""
+
+
+class DamagedStoreError(StoreError):
+    """A store whose files are not as they were written."""
+
+    def __init__(self, place: object, fault: object) -> None:
+        super().__init__(f"the store at {place} is damaged: {fault}")

@@ -133,7 +133,9 @@ def answer(
     elif quote:
         finding = _quote_finding(quote, p_yes)
     else:
-        finding = (vote and report_vote(category, vote)) or Finding("unknown", "none", p_yes, False)
+        finding = (vote and report_vote(category, listing, vote)) or Finding(
+            "unknown", "none", p_yes, False
+        )
     if vote and finding.verdict == "no" and pairs == PAIRS:
         spare = pairs - used - len(passages)
         return replace(

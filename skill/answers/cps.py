@@ -13,15 +13,13 @@ from skill.inference.files import MODELS
 from skill.inference.sessions import Floats, run
 from skill.store.entries import Tuning
 
-EXPERTS = ("constant", "question", "this product", "own answers", "similar products")
-
 
 @dataclass(frozen=True)
 class Count:
     """The vote model's outputs. Arrays follow the ballot's other products."""
 
     experts: Floats
-    """The log-odds of yes that each of `EXPERTS` adds."""
+    """The log-odds of yes that each adds: 1, the question, this product, its Q&A, the voters."""
     cps: Floats
     weights: Floats
     says_yes: Floats

@@ -12,15 +12,17 @@ WORD_LIMIT = 25
 _QUESTION_WORDS = 18
 CONTACT_DETAILS = re.compile(
     r"(?:https?://|www\.)\S+|[\w.+-]{1,64}@[\w-]+\.\w\S*|\b[\w.-]{1,64}\.(?:com|net|org|co\.uk)\b\S*"
-    r"|(?<![\w-])(?:\+?\d{1,3}[ .-]?)?\(?\d{3}\)?[ .-]?\d{3}[ .-]?\d{4}\b"
-    r"|\b1-8\d\d-[\w-]{7,}|(?:\+\d{1,3} ?|\b0)\d{2,4} ?\d{3,4} ?\d{3,4}\b",
+    r"|(?<![\w-])(?:\+?\d{1,3}[ .-]?)?\(?\d{3}\)?[ .-]?\d{3}[ .-]\d{4}\b"
+    # With no spacing, only a cue tells a phone number from a part number.
+    r"|\b(?:call|text|phone|tel)\b\D{0,20}\d{10,11}\b"
+    r"|\b1-8\d\d-[\w-]{7,}|(?:\+\d{1,3} ?|\b0)\d{2,4} \d{3,4} ?\d{3,4}\b",
     re.IGNORECASE,
 )
 _PROFANITY = re.compile(
-    r"\b(?:\w{0,8}(?:fuck|shit(?!ake| ?zu| ?tzu)|bitch|cunt|nigg[ae])\w*|(?:god)?damn\w*|crap(?:py)?"
+    r"\b(?:\w{0,8}(?:fuck|shit(?!ake| ?zu| ?tzu)|bitch|cunt|nigg[ae])\w*"
+    r"|(?:god)?damn\w*|crap(?:py)?"
     r"|(?:dumb|bad|jack)?ass(?:holes?)?|bastards?"
-    r"|fag(?:got)?s?|retard(?:ed|s)?|piss\w*|wtf|[fs]\W?\*\S*)"
-    r"(?!\w)",
+    r"|fag(?:got)?s?|retard(?:ed|s)?|piss\w*|wtf|[fs]\W?\*\S*)(?!\w)",
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(

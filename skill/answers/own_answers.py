@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from skill.answers.consolidation import consolidate_evidence
+from skill.answers.excerpts import passage_excerpt
 from skill.answers.findings import Evidence, Verdict
 from skill.answers.stance import is_helpful, stance_of
 from skill.answers.twins import Twin
@@ -27,13 +28,15 @@ def own_answers(twins: Sequence[Twin], *, yes_no: bool, sensitive: bool) -> OwnA
     for twin in twins:
         stored = twin.question
         for answer in stored.answers:
-            if not (is_helpful(answer) or (stored.by_shop and answer.spoken)):
+            # The merchant wrote all of it to be heard.
+            spoken = passage_excerpt(answer.text, "") if stored.by_shop else answer.spoken
+            if not (spoken and (stored.by_shop or is_helpful(answer))):
                 continue
             stance = stance_of(answer, flipped=twin.flipped) if yes_no else "unsettled"
             weights[stance] += twin.chance * max(answer.yes, answer.no)
             evidence = Evidence(
                 answer.text,
-                answer.spoken,
+                spoken,
                 stored.text,
                 stored.product,
                 stance,

@@ -11,7 +11,10 @@ from skill.answers.findings import Evidence, Finding, Stance, Verdict, Voter
 from skill.answers.stance import SENSITIVE, is_helpful, stance_of
 from skill.inference.sessions import Floats
 from skill.store.category import Category
+from skill.store.entries import Listing
 
+SAME_KIND = 0.4
+"""The least cosine of the titles of two products of one kind."""
 _REAL_TWIN = 0.5
 _FEWEST_VOTERS = 2
 _MOST_NAMED = 12
@@ -47,10 +50,13 @@ def _verdict(p_yes: float, voters: list[Voter]) -> Verdict:
     return "unknown"
 
 
-def report_vote(category: Category, vote: Vote) -> Finding | None:
+def report_vote(category: Category, listing: Listing, vote: Vote) -> Finding | None:
     """Say how the real twins voted, if there are enough of them."""
     others, counted = vote.ballot.others, vote.counted
     real = np.flatnonzero(others.twinness >= _REAL_TWIN)
+    if not listing.product.category:  # then only titles tell what is a similar product
+        owners = category.index.owners[others.rows[real]]
+        real = real[~(category.index.title_closeness(listing.row, owners) < SAME_KIND)]
     voters, found = [], []
     for place in real[np.argsort(-counted.weights[real], kind="stable")][:_MOST_NAMED]:
         _, same, opposite, lean = others.matches[place]

@@ -10,9 +10,9 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import TypeVar
 
+from skill.aws.address import Address
 from skill.aws.clients import AWS_ERRORS, client, in_background
-from skill.aws.publishing import Address
-from skill.errors import StoreError
+from skill.errors import DamagedStoreError, StoreError
 from skill.store.manifest import Manifest, digest
 
 T = TypeVar("T")
@@ -86,7 +86,7 @@ class Bucket:
                 seen.update(chunk)
                 file.write(chunk)
         if seen.hexdigest() != mark:
-            raise StoreError(f"the store at {self} is damaged: {path.name} fails its checksum")
+            raise DamagedStoreError(self, f"{path.name} fails its checksum")
 
     def _download(self, folder: Path, marks: dict[str, str]) -> Path:
         folder.mkdir(exist_ok=True)

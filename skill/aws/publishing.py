@@ -1,50 +1,16 @@
-"""Uploads a store to S3.
+"""Uploads a store to S3. The manifest goes last, so nobody sees half a store."""
 
-Files are keyed by their hash and never change. The manifest goes last, under the fingerprint of
-its models, so a function sees a whole store that its own models made, or none.
-"""
-
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
 
 from boto3.exceptions import S3UploadFailedError
 from tqdm import tqdm
 
+from skill.aws.address import Address
 from skill.aws.clients import AWS_ERRORS, client
-from skill.errors import InputError, StoreError
-from skill.store.manifest import MANIFEST, current_models, digest
+from skill.errors import StoreError
 from skill.store.sources import Folder
 from skill.store.store import LatestStore
-from skill.store.writing import damaged_files, writing
-
-
-@dataclass(frozen=True)
-class Address:
-    """Where in S3 a store is published."""
-
-    bucket: str
-    prefix: str
-
-    @classmethod
-    def parse(cls, address: str) -> Self:
-        """Read `s3://BUCKET/PREFIX`."""
-        bucket, _, prefix = address.removeprefix("s3://").partition("/")
-        if not (address.startswith("s3://") and bucket):
-            raise InputError(f"{address!r} is not an address such as s3://BUCKET/PREFIX")
-        return cls(bucket, f"{prefix.strip('/')}/".lstrip("/"))
-
-    def __str__(self) -> str:
-        return f"s3://{self.bucket}/{self.prefix}"
-
-    @property
-    def manifest_key(self) -> str:
-        """The key of the manifest for the installed models."""
-        return f"{self.prefix}models-{digest(current_models())}/{MANIFEST}"
-
-    def file_key(self, checksum: str) -> str:
-        """Give the key of a file."""
-        return f"{self.prefix}files/{checksum}"
+from skill.store.writing import check_files, writing
 
 
 def publish(folder: Path, destination: str, *, progress: bool = False) -> int:
@@ -53,10 +19,7 @@ def publish(folder: Path, destination: str, *, progress: bool = False) -> int:
     store.get()
     with writing(folder):  # so that no build removes a file under us
         manifest = store.get().manifest
-        if damaged := damaged_files(folder, manifest):
-            raise StoreError(
-                f"the store at {folder} is damaged: {damaged[0]} is missing or changed"
-            )
+        check_files(folder, manifest)
         try:
             s3 = client("s3", patient=True)
             pages = s3.get_paginator("list_objects_v2").paginate(

@@ -11,7 +11,7 @@ from pathlib import Path
 from skill.catalog.importer import import_files
 from skill.catalog.records import Catalog, Question
 from skill.catalog.summary import Summary
-from skill.errors import InputError, StoreError
+from skill.errors import DamagedStoreError, InputError, StoreError
 from skill.indexing.categories import CategoryRecords, index_category
 from skill.indexing.listings import index_listings
 from skill.indexing.reuse import Reusable, reusable
@@ -21,10 +21,10 @@ from skill.store.manifest import MANIFEST, Settings, current_models, digest
 from skill.store.parts import is_written
 from skill.store.sources import Folder
 from skill.store.store import Store, category_key
-from skill.store.writing import commit, damaged_files, remove_parts, writing
+from skill.store.writing import check_files, commit, writing
 
 StrPath = str | os.PathLike[str]
-_CART_LINK = re.compile(r"https?://(?:[^\s{}]*\{(?:id|variant|sku)\})+[^\s{}]*")
+_LINK_TEMPLATE = re.compile(r"https?://(?:[^\s{}]*\{(?:id|variant|sku)\})+[^\s{}]*")
 
 
 def _open_old(folder: Path, *, replace: bool) -> Store | None:
@@ -33,33 +33,25 @@ def _open_old(folder: Path, *, replace: bool) -> Store | None:
         return None
     source = Folder(folder)
     try:
-        if damaged := damaged_files(folder, source.manifest()):
-            raise StoreError(
-                f"the store at {folder} is damaged: {damaged[0]} is missing or changed"
-            )
+        check_files(folder, source.manifest())
         return Store(source, source.manifest())
-    except StoreError as error:
-        if not replace:
-            raise StoreError(
-                f"{error}; build it again from all its files with --replace"
-            ) from error
-        remove_parts(folder)
-        return None
+    except DamagedStoreError as error:
+        if replace:
+            return None
+        raise StoreError(f"{error}; build it again from all its files with --replace") from error
 
 
-def _settings(old: Store | None, currency: str | None, cart_link: str | None) -> Settings:
-    settings = old.manifest.settings if old else Settings()
-    if currency is not None:
-        if not re.fullmatch("[A-Za-z]{3}|", currency):
-            raise InputError(f"{currency!r} is not a currency code, such as USD")
-        settings = replaced(settings, currency=currency.upper())
-    if cart_link is not None:
-        if cart_link and not _CART_LINK.fullmatch(cart_link):
+def _settings(old: Store | None, changes: dict[str, str | None]) -> Settings:
+    given = {name: value for name, value in changes.items() if value is not None}
+    settings = replaced(old.manifest.settings if old else Settings(), **given)
+    if not re.fullmatch("[A-Za-z]{3}|", settings.currency):
+        raise InputError(f"{settings.currency!r} is not a currency code, such as USD")
+    for link in filter(None, (settings.cart_link, settings.product_link)):
+        if not _LINK_TEMPLATE.fullmatch(link):
             raise InputError(
-                "the cart link must be a web address with {id}, {variant} or {sku} in it"
+                f"{link!r} is not a web address with {{id}}, {{variant}} or {{sku}} in it"
             )
-        settings = replaced(settings, cart_link=cart_link)
-    return settings
+    return replaced(settings, currency=settings.currency.upper())
 
 
 def _by_category(catalog: Catalog, corrections: Corrections) -> dict[str, CategoryRecords]:
@@ -84,15 +76,16 @@ def write_parts(
 
     Returns the products' part, and each category's.
     """
+    is_damaged = old is None and (folder / MANIFEST).exists()
     categories = _by_category(catalog, corrections)
     known = cache(lambda: reusable(old) if old else Reusable())
     parts = {name: digest(current_models(), records) for name, records in categories.items()}
     for name, records in categories.items():
-        if not is_written(folder, parts[name]):
+        if is_damaged or not is_written(folder, parts[name]):
             index_category((folder, parts[name]), name, records, known(), workers)
     titles = corrections.titles()
     products = digest(current_models(), parts, titles)
-    if not is_written(folder, products):
+    if is_damaged or not is_written(folder, products):
         index_listings((folder, products), categories.values(), titles, known(), workers)
     return products, parts
 
@@ -105,6 +98,7 @@ def build(
     mapping: Mapping[str, str] | None = None,
     currency: str | None = None,
     cart_link: str | None = None,
+    product_link: str | None = None,
     progress: bool = False,
 ) -> Summary:
     """Add the files to a store, which is made if need be. A failed build changes nothing.
@@ -117,7 +111,9 @@ def build(
         raise InputError("name at least one file to build from")
     with writing(folder):
         old = _open_old(folder, replace=replace)
-        settings = _settings(old, currency, cart_link)
+        settings = _settings(
+            old, {"currency": currency, "cart_link": cart_link, "product_link": product_link}
+        )
         catalog = old.records() if old and not replace else Catalog()
         summary = import_files(paths, catalog, mapping or {})
         if old and replace and summary.skipped:

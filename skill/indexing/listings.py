@@ -12,6 +12,7 @@ from skill.store.corrections import TitleCorrection
 from skill.store.entries import Listing, TitleParts
 from skill.store.products import SearchEntry, write_products
 from skill.titles.search_words import plain_words, sound_of, terms
+from skill.titles.speakable import speakable
 from skill.titles.spoken import parts_of, spoken_title
 from skill.titles.tagger import tag_title
 
@@ -26,6 +27,9 @@ def _search_entry(listing: Listing, vector: Floats) -> SearchEntry:
         "category": product.category,
     }
     words = {field: plain_words(text[:400]) for field, text in texts.items()}
+    # Shoppers say "cubic foot" where the title has "cu. ft.".
+    said = plain_words(speakable(product.title[:400], attributive=True))
+    words["title"] += [word for word in said if word not in words["title"]]
     every_term = " ".join(term for group in words.values() for term in terms(group))
     return SearchEntry(
         {field: " ".join(group) for field, group in words.items()}, every_term, vector

@@ -13,6 +13,7 @@ from skill.store.entries import Listing
 from skill.store.journal import Note
 from skill.store.store import Store
 
+AnswerTimes = dict[tuple[str, str], int]
 _SHOWN = 100
 
 
@@ -24,16 +25,19 @@ class Waiting:
     wordings: list[str]
     unanswered: int
     wrong: int
+    latest: int
 
 
-def _is_settled(store: Store, item: Waiting) -> bool:
-    """Tell whether the shop has since answered, or, if nobody complained, anyone has."""
+def _is_settled(store: Store, item: Waiting, answered: AnswerTimes) -> bool:
+    """Tell whether the shop has answered since, or, if nobody complained, anyone has."""
     finding = answer(store, item.listing, item.wordings[0], understand(item.wordings[0]))
-    by_shop = any(evidence.speaker == "shop" for evidence in finding.evidence)
-    return by_shop or (not item.wrong and finding.verdict != "unknown")
+    if not item.wrong:
+        return finding.verdict != "unknown"
+    by_shop = (e for e in finding.evidence if e.speaker == "shop")
+    return any(answered.get((e.product, e.question or ""), 0) > item.latest for e in by_shop)
 
 
-def inbox(store: Store, notes: Iterable[Note]) -> list[Waiting]:
+def inbox(store: Store, notes: Iterable[Note], answered: AnswerTimes) -> list[Waiting]:
     """Merge the notes by twin, and rank them by how often they were asked."""
     by_product: dict[str, list[Note]] = defaultdict(list)
     for note in notes:
@@ -45,8 +49,9 @@ def inbox(store: Store, notes: Iterable[Note]) -> list[Waiting]:
             wordings = [text for text, _ in Counter(note.question for note in own).most_common()]
             for group in themes(np.stack([encode(text).vector for text in wordings])):
                 texts = [wordings[place] for place in group]
-                kinds = Counter(note.kind for note in own if note.question in texts)
-                waiting.append(Waiting(listing, texts, kinds["unanswered"], kinds["wrong"]))
+                merged = [note for note in own if note.question in texts]
+                kinds, latest = Counter(n.kind for n in merged), max(n.time for n in merged)
+                waiting.append(Waiting(listing, texts, kinds["unanswered"], kinds["wrong"], latest))
     waiting.sort(key=lambda item: -item.unanswered - item.wrong)
-    still_open = (item for item in waiting if not _is_settled(store, item))
+    still_open = (item for item in waiting if not _is_settled(store, item, answered))
     return [item for item, _ in zip(still_open, range(_SHOWN), strict=False)]

@@ -33,7 +33,8 @@ def _question(row: tuple[str, str, float, float, int, str, bytes]) -> ReadQuesti
     answers = json.loads(packed)
     vectors = np.frombuffer(blob, "<f2").astype(np.float32).reshape(max(1, len(answers)), -1)
     read = (
-        ReadAnswer(*[*answer, vector]) for answer, vector in zip(answers, vectors, strict=False)
+        ReadAnswer(written, spoken, yes, no, helpful, vector)
+        for (written, spoken, yes, no, helpful), vector in zip(answers, vectors, strict=False)
     )
     return ReadQuestion(product, text, yes_no, sensitive, tuple(read), bool(by_shop))
 

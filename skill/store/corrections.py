@@ -1,6 +1,7 @@
 """The merchant's own titles and answers. They live beside the index and outlive every build."""
 
 import sqlite3
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import astuple, dataclass
@@ -13,7 +14,7 @@ _SCHEMA = """
 CREATE TABLE IF NOT EXISTS titles (product TEXT PRIMARY KEY, title TEXT, brand TEXT, name TEXT,
                                    detail TEXT);
 CREATE TABLE IF NOT EXISTS answers (product TEXT, question TEXT, answer TEXT, folded TEXT,
-                                    PRIMARY KEY (product, folded));
+                                    time INTEGER, PRIMARY KEY (product, folded));
 """
 
 
@@ -41,11 +42,11 @@ Correction = TitleCorrection | ShopAnswer
 
 
 @contextmanager
-def transaction(path: Path, schema: str, wait: float = 30) -> Iterator[sqlite3.Connection]:
+def _transaction(path: Path) -> Iterator[sqlite3.Connection]:
     """Open a database that several processes write, and commit all of a change or none."""
     try:
-        with closing(sqlite3.connect(path, timeout=wait)) as database:
-            database.executescript(schema)
+        with closing(sqlite3.connect(path, timeout=30)) as database:
+            database.executescript(_SCHEMA)
             with database:
                 yield database
     except sqlite3.Error as error:
@@ -60,7 +61,7 @@ class Corrections:
 
     def save(self, corrections: Iterable[Correction]) -> None:
         """Keep corrections, each replacing an earlier one of the same title or question."""
-        with transaction(self._path, _SCHEMA) as database:
+        with _transaction(self._path) as database:
             for correction in corrections:
                 if isinstance(correction, TitleCorrection):
                     database.execute(
@@ -68,14 +69,14 @@ class Corrections:
                     )
                 else:
                     folded = Question(correction.product, correction.question).key[1]
-                    row = (*astuple(correction), folded)
-                    database.execute("REPLACE INTO answers VALUES (?, ?, ?, ?)", row)
+                    row = (*astuple(correction), folded, int(time.time()))
+                    database.execute("REPLACE INTO answers VALUES (?, ?, ?, ?, ?)", row)
             database.execute("DELETE FROM answers WHERE answer = ''")
 
     def _rows(self, statement: str) -> list[tuple[str, ...]]:
         if not self._path.exists():
             return []
-        with transaction(self._path, _SCHEMA) as database:
+        with _transaction(self._path) as database:
             return database.execute(statement).fetchall()
 
     def titles(self) -> list[TitleCorrection]:
@@ -88,3 +89,8 @@ class Corrections:
         """List the shop's answers."""
         statement = "SELECT product, question, answer FROM answers ORDER BY product, folded"
         return [ShopAnswer(*row) for row in self._rows(statement)]
+
+    def answer_times(self) -> dict[tuple[str, str], int]:
+        """Give the time of the shop's answer to each product and question."""
+        rows = self._rows("SELECT product, question, time FROM answers")
+        return {(product, question): int(when) for product, question, when in rows}

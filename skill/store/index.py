@@ -57,6 +57,16 @@ class CategoryIndex:
         """Give the rows of a product's passages."""
         return slice(int(self.passage_starts[product]), int(self.passage_starts[product + 1]))
 
+    def title_closeness(self, product: int, others: Rows) -> Floats:
+        """Compare a product's first passage, its title, with others'. NaN where there is none."""
+        products = np.array([product, *others])
+        starts = self.passage_starts[products]
+        described = self.passage_starts[products + 1] > starts
+        titles = np.full((len(products), self.passages.shape[1]), np.nan, np.float32)
+        titles[described] = self.passages[starts[described]]
+        closeness: Floats = titles[1:] @ titles[0]
+        return closeness
+
     def neighbours(self, product: int, vector: Floats, count: int) -> Rows:
         """Find the nearest questions that can vote, among other voters' products."""
         scores = self.voting @ vector

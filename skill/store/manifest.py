@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
-from skill.errors import StoreError
+from skill.errors import DamagedStoreError, StoreError
 from skill.inference.files import fingerprints
 
 MANIFEST = "store.json"
@@ -38,6 +38,8 @@ class Settings:
     """For products that name none."""
     cart_link: str = ""
     """A link that fills the cart, with `{id}`, `{variant}` or `{sku}` in it."""
+    product_link: str = ""
+    """The same for a product's page, where it has no `url`."""
 
 
 @dataclass(frozen=True)
@@ -75,9 +77,7 @@ class Manifest:
                 Settings(**fields["settings"]),
             )
         except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise StoreError(
-                f"the store at {place} is damaged: {MANIFEST} is unreadable"
-            ) from error
+            raise DamagedStoreError(place, f"{MANIFEST} is unreadable") from error
 
     def files_of(self, part: str) -> list[str]:
         """List a part's files."""

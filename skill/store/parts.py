@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from skill.errors import StoreError
+from skill.errors import DamagedStoreError, StoreError
 
 
 def move_into_place(draft: Path, path: Path) -> None:
@@ -67,7 +67,7 @@ class Part:
             raise self._damaged(error) from error
 
     def _damaged(self, error: Exception) -> StoreError:
-        return StoreError(f"the store at {self._path.parent} is damaged: {error}")
+        return DamagedStoreError(self._path.parent, error)
 
     def query(self, statement: str, *values: object) -> list[Any]:
         """Fetch all of a statement's rows."""

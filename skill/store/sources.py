@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Protocol
 
-from skill.errors import StoreError
+from skill.errors import DamagedStoreError, StoreError
 from skill.store.manifest import MANIFEST, Manifest
 
 
@@ -49,7 +49,7 @@ class Folder:
         for name in manifest.files_of(part):
             path = self.path / name
             if not path.exists() or path.stat().st_size != manifest.files[name][0]:
-                raise StoreError(f"the store at {self} is damaged: {name} is missing or cut short")
+                raise DamagedStoreError(self, f"{name} is missing or cut short")
         return self.path
 
     def holds(self, part: str) -> bool:  # noqa: ARG002

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 
 from skill.catalog.records import Catalog, Question
-from skill.errors import StaleStoreError, StoreError, UnknownProductError
+from skill.errors import DamagedStoreError, StaleStoreError, UnknownProductError
 from skill.store.category import Category
 from skill.store.entries import Listing
 from skill.store.manifest import Manifest, current_models
@@ -39,7 +39,7 @@ class Store:
         """Open a category."""
         part = self.manifest.categories.get(category_key(name))
         if part is None:
-            raise StoreError(f"the store at {self._source} is damaged: it lacks category {name!r}")
+            raise DamagedStoreError(self._source, f"it lacks category {name!r}")
         with self._lock:
             category = self._open.pop(part, None)
             if category is None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from skill.errors import StoreError
+from skill.errors import DamagedStoreError, StoreError
 from skill.store.manifest import MANIFEST, Manifest, Settings, checksum, current_models
 from skill.store.parts import move_into_place
 
@@ -29,20 +29,11 @@ def writing(folder: Path) -> Iterator[None]:
         raise StoreError(f"cannot write the store at {folder}: {error.strerror}") from error
 
 
-def damaged_files(folder: Path, manifest: Manifest) -> list[str]:
-    """List the files that are not as they were written."""
-    return [
-        name
-        for name, (_, mark) in manifest.files.items()
-        if not (folder / name).exists() or checksum(folder / name) != mark
-    ]
-
-
-def remove_parts(folder: Path, keep: frozenset[str] = frozenset()) -> None:
-    """Delete every part's files but those named."""
-    for path in folder.iterdir():
-        if _PART_FILE.fullmatch(path.name) and path.name not in keep:
-            path.unlink()
+def check_files(folder: Path, manifest: Manifest) -> None:
+    """Check that every file is as it was written."""
+    for name, (_, mark) in manifest.files.items():
+        if not (folder / name).exists() or checksum(folder / name) != mark:
+            raise DamagedStoreError(folder, f"{name} is missing or changed")
 
 
 def commit(
@@ -60,4 +51,6 @@ def commit(
     draft = folder / "store.draft"
     draft.write_text(manifest.to_json(), encoding="utf-8")
     move_into_place(draft, folder / MANIFEST)
-    remove_parts(folder, frozenset({*files, *known}))
+    for path in folder.iterdir():
+        if _PART_FILE.fullmatch(path.name) and path.name not in files and path.name not in known:
+            path.unlink()

@@ -17,28 +17,52 @@ class Mention:
     length: int
     products: list[str]
     """Those that it names, likeliest first."""
+    terms: frozenset[str]
     exact: bool
     """Whether it is the whole name of the first product, and of no other."""
-    by_kind: bool
-    """Whether it says only what kind of thing, as "the kettle" does."""
+    by_name: bool
+    """Whether it has a brand, a model or a proper name, and not just a kind of thing."""
 
 
-def _follow(candidate: Candidate, readings: list[Reading]) -> tuple[int, set[str]]:
-    """Read on while the title has the words. Returns how many name it, and their terms."""
+@dataclass(frozen=True)
+class _Naming:
+    """How far some words name one product."""
+
+    candidate: Candidate
+    length: int = 0
+    terms: frozenset[str] = frozenset()
+    by_name: bool = False
+
+    @property
+    def unsaid(self) -> int:
+        name = self.candidate.words["name"].split()
+        return 0 if term(*name) in self.terms else len({*map(term, name)} - self.terms)
+
+
+def _follow(candidate: Candidate, readings: list[Reading]) -> _Naming:
+    """Read on while the title has the words. "The basket" is in a title, yet names nothing."""
     words = candidate.words
-    naming = term_set(f"{words['brand']} {words['name']}") | term_set(words["detail"])
-    kind, head = term_set(words["category"]), term(*words["name"].split()[-1:])
-    allowed = naming | kind | term_set(words["title"])
-    place, used, named = 0, set[str](), (0, set[str]())
+    brand, kind = term_set(words["brand"]), term_set(words["category"])
+    # A model's name follows the brand. With no brand, a title opens with its proper name.
+    opening = [word for word in words["title"].split() if term(word) not in brand][:2]
+    own = brand | {term(*opening[:1]), term(*opening)}
+    noun = term(*words["name"].split()[-1:])
+    allowed = own | kind | term_set(words["name"]) | term_set(words["title"])
+    place, used, naming = 0, frozenset[str](), _Naming(candidate)
     while fitting := [r for r in readings if r.places.start == place and r.term in allowed]:
         reading = max(fitting, key=lambda r: (r.likeness, len(r.places)))
         place, used = reading.places.stop, used | {reading.term}
-        if reading.term in naming | kind or len(used) == 1:
-            named = (place, used)
-        # What follows the noun is the question: "is the breeze stroller lightweight".
-        if reading.term.endswith(head):
-            allowed = kind | {word for word in allowed if word.isdigit()}
-    return named
+        is_noun = reading.term.endswith(noun) or reading.term in kind
+        if (
+            is_noun
+            or reading.term in own
+            or (used & own and reading.term in term_set(words["name"]))
+        ):
+            by_name = bool(used & own - kind) and bool(brand or is_noun or place > 1)
+            naming = _Naming(candidate, place, used, by_name)
+        if is_noun:  # what follows is the question: "is the breeze stroller lightweight"
+            allowed = kind | {noun} | {word for word in allowed if word.isdigit()}
+    return naming
 
 
 def find_mention(products: Products, said: list[str]) -> Mention | None:
@@ -49,27 +73,15 @@ def find_mention(products: Products, said: list[str]) -> Mention | None:
     if not any(reading.places.start == 0 for reading in readings):
         return None
     candidates = products.candidates(sorted({r.term for r in readings}), None, _CANDIDATES)
-    followed = [(*_follow(candidate, readings), candidate) for candidate in candidates]
-    longest = max((length for length, _, _ in followed), default=0)
+    namings = [_follow(candidate, readings) for candidate in candidates]
+    longest = max((naming.length for naming in namings), default=0)
     length = max(count for count, words in enumerate(prefixes) if len(words) <= longest)
-    if not length:
+    if not (longest and length):
         return None
-
-    def unsaid(used: set[str], candidate: Candidate) -> int:
-        name = candidate.words["name"].split()
-        return 0 if term(*name) in used else len({*map(term, name)} - used)
-
-    named = sorted(
-        (
-            (unsaid(used, c), -c.asked, c.id, used, c.words)
-            for n, used, c in followed
-            if n == longest
-        ),
-        key=lambda item: item[:3],
+    named = [naming for naming in namings if naming.length == longest]
+    named.sort(key=lambda naming: (naming.unsaid, -naming.candidate.asked, naming.candidate.id))
+    best = named[0]
+    exact = best.by_name and not best.unsaid and all(naming.unsaid for naming in named[1:])
+    return Mention(
+        length, [naming.candidate.id for naming in named], best.terms, exact, best.by_name
     )
-    missing, _, _, used, words = named[0]
-    generic = term_set(words["category"]) | (
-        term_set(words["name"]) if words["brand"] or missing else set()
-    )
-    exact = not missing and not used <= generic and all(item[0] for item in named[1:])
-    return Mention(length, [item[2] for item in named], exact, used <= generic)

@@ -42,10 +42,10 @@ def _get(value: Any, path: str) -> Any:
     return value
 
 
-def _intent(turn: Turn, request: Any) -> Reply:
+def _heard(request: Any) -> Heard:
     slots = _get(request, "intent.slots") or {}
     value = next(filter(None, (_get(slot, "value") for slot in slots.values())), "")
-    return dialogue.respond(turn, Heard(_get(request, "intent.name") or FALLBACK, value=value))
+    return Heard(_get(request, "intent.name") or FALLBACK, value=value)
 
 
 def _touch(turn: Turn, request: Any) -> Reply:
@@ -59,7 +59,7 @@ def _resumed(turn: Turn, request: Any) -> Reply:
 
 _SPOKEN_REQUESTS: dict[str, Callable[[Turn, Any], Reply]] = {
     "LaunchRequest": lambda turn, _: dialogue.launch(turn),
-    "IntentRequest": _intent,
+    "IntentRequest": lambda turn, request: dialogue.respond(turn, _heard(request)),
     "Alexa.Presentation.APL.UserEvent": _touch,
     "SessionResumedRequest": _resumed,
 }
@@ -76,7 +76,10 @@ class _DialogueHandler(AbstractRequestHandler):
         envelope: Any = handler_input.request_envelope
         request, session = envelope.request, envelope.session
         state = State.restore(_get(session, "attributes"))
-        turn = Turn(self._store.get(), locale(request.locale), state, self._journal)
+        language = locale(request.locale)
+        if dialogue.is_farewell(language, _heard(request)):
+            return to_response(language, Reply(language.say("goodbye")), has_screen=False)
+        turn = Turn(self._store.get(), language, state, self._journal)
         try:
             reply = _SPOKEN_REQUESTS[request.object_type](turn, request)
         except UnknownProductError:

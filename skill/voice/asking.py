@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from skill.answers.answerer import answer, understand
-from skill.titles.search import search
+from skill.voice.buying import buy
 from skill.voice.listing import current_name, introduce, read_results
 from skill.voice.phrasing import FIRST_REPLY_WORDS, joined, name_of, tell, unheard, word_count
-from skill.voice.references import among_results, as_question, content_words, subject_of
+from skill.voice.references import among_results, as_question, subject_of
 from skill.voice.turn import Reply, Turn
 
 _SHORT_PROMPT = 2  # words
@@ -29,10 +29,19 @@ def _answer(turn: Turn, question: str, *, say_which: bool) -> Reply:
     state.heard = telling.heard
     speech = joined([about, telling.speech])
 
+    # The last words and the prompt: the first pair that fits is used.
     endings = [("", "ask_next_question"), ("", "ask_briefly")]
-    if unheard(finding, state.heard) and not state.heard:
+    stances = {finding.evidence[place].stance for place in state.heard if not finding.offer}
+    if any(
+        finding.evidence[place].stance not in stances for place in unheard(finding, state.heard)
+    ):
         endings.insert(0, ("", "ask_more"))
-    if finding.verdict == "unknown" and turn.note("unanswered") and not finding.evidence:
+    if (
+        finding.verdict == "unknown"
+        and not finding.offer
+        and turn.note("unanswered")
+        and not finding.evidence
+    ):
         endings.insert(0, (turn.say("passed_on"), "ask_next_question"))
     if finding.alternative:
         other = name_of(locale, turn.store.listing(finding.alternative))
@@ -52,23 +61,18 @@ def choose(turn: Turn, products: Sequence[str], phrase: str = "picked") -> Reply
         return read_results(turn, products)
     changed = state.product != products[0]
     state.product, state.question = products[0], ""
+    if state.buying:
+        state.buying = False
+        return buy(turn, turn.store.listing(state.product))
     if state.pending:
         return _answer(turn, state.pending, say_which=changed)
     return introduce(turn, turn.store.listing(state.product), phrase)
 
 
-def searched(turn: Turn, text: str) -> list[str]:
-    """Search the shop for some words."""
-    words = content_words(turn, text)
-    # The "one" of "xbox one" is part of a name.
-    query = " ".join([*words, "one"] if text.endswith(f"{words[-1]} one") else words)
-    return [match.id for match in search(turn.store.products, query)]
-
-
 def ask(turn: Turn, question: str, *, is_statement: bool = False) -> Reply:
     """Answer a question about the product that it names, or else the current one."""
     state = turn.state
-    subject = subject_of(turn, question)
+    state.buying, subject = False, subject_of(turn, question)
     question = subject.question if subject else question
     state.pending = as_question(turn, question) if is_statement else question
     if subject or state.product:

@@ -18,17 +18,16 @@ _FAILURES = {
 }
 
 
-def _cart_link(template: str, product: Product) -> str:
-    """Fill in the template, unless the shopper must first choose a variant on the page."""
-    if not template or (len(product.variants) > 1 and product.url):
-        return ""
+def _filled(template: str, product: Product) -> str:
+    """Fill in a link template, unless it needs a value that the product lacks."""
+    # Without variants, a numeric id is the cart's own. A handle never is.
+    own_variant = product.id if product.id.isdecimal() else ""
     values = {
         "id": product.id,
-        "variant": product.variants[0].id if product.variants else product.id,
+        "variant": product.variants[0].id if product.variants else own_variant,
         "sku": next(iter(product.aliases), product.id),
     }
-    needed = [value for name, value in values.items() if f"{{{name}}}" in template]
-    if not all(needed) or (len(product.variants) > 1 and "{variant}" in template):
+    if not all(value for name, value in values.items() if f"{{{name}}}" in template):
         return ""
     return template.format(**{name: quote(value, safe="") for name, value in values.items()})
 
@@ -40,8 +39,11 @@ def buy(turn: Turn, listing: Listing) -> Reply:
         return turn.go_on(turn.say("cart_out_of_stock", name=name))
     if _ASIN.fullmatch(product.asin):
         return Reply("", listing=listing, asin=product.asin)
-    cart = _cart_link(turn.store.manifest.settings.cart_link, product)
-    link = cart or (product.url if product.url.startswith(("https://", "http://")) else "")
+    settings = turn.store.manifest.settings
+    # Among several variants the shopper must choose, on the product's page.
+    cart = _filled(settings.cart_link, product) if len(product.variants) < 2 else ""
+    has_url = product.url.startswith(("https://", "http://"))
+    link = cart or (product.url if has_url else _filled(settings.product_link, product))
     phrase = "cart_link_sent" if cart else "page_link_sent" if link else "cart_impossible"
     return replace(turn.go_on(turn.say(phrase, name=name)), listing=listing, link=link)
 

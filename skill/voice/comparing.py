@@ -2,7 +2,7 @@
 
 from skill.answers.answerer import PAIRS, answer, is_sensitive, understand
 from skill.answers.findings import Finding
-from skill.voice.asking import choose
+from skill.voice.asking import ask, choose
 from skill.voice.listing import named_results
 from skill.voice.phrasing import joined, offer_speech, quote
 from skill.voice.references import as_question, by_position
@@ -24,6 +24,8 @@ def compare(turn: Turn, predicate: str) -> Reply:
     """Answer "which of these" followed by `predicate`, such as "is dishwasher safe"."""
     state = turn.state
     if len(state.shown) < 2:
+        if state.product:  # "which one is the power button"
+            return ask(turn, f"which one {predicate}")
         return turn.go_on(turn.say("compare_needs_list"))
     if placed := by_position(turn, predicate.partition(" ")[2]):
         return choose(turn, placed)
@@ -36,10 +38,12 @@ def compare(turn: Turn, predicate: str) -> Reply:
         for item, _ in choices
         if not careful
     ]
-    state.product = state.question = ""
+    # Whichever the shopper picks, they hear its evidence.
+    state.product, state.question, state.pending = "", "", question
     if careful or any(finding.sensitive for finding in findings):
-        state.pending = question
         return Reply(turn.say("compare_sensitive"), turn.say("ask_which"), choices)
+    for finding in findings:
+        turn.count(finding)
     lines = [
         turn.say("compared", name=name, outcome=_outcome(turn, finding))
         for (_, name), finding in zip(choices, findings, strict=True)

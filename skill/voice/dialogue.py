@@ -6,12 +6,14 @@ from dataclasses import replace
 from skill.store.entries import Listing
 from skill.titles.speakable import speakable
 from skill.voice import following_up
-from skill.voice.asking import ask, ask_again, choose, searched
+from skill.voice.asking import ask, ask_again, choose
 from skill.voice.buying import buy
 from skill.voice.comparing import compare
 from skill.voice.listing import current_name, describe, full_name, offer, read_results, turn_page
+from skill.voice.locale import Locale
 from skill.voice.phrasing import offer_speech
-from skill.voice.references import among_results, by_position, content_words
+from skill.voice.references import among_results, by_position, content_words, names_a_product
+from skill.voice.searching import searched
 from skill.voice.turn import MOST_RESULTS, Reply, State, Turn
 from skill.voice.utterances import Heard, match, openings, tidy
 
@@ -19,6 +21,11 @@ Action = Callable[[Turn, str], Reply]
 
 _ECHOED_WORDS = 8
 _ENDINGS = ("AMAZON.StopIntent", "AMAZON.CancelIntent", "AMAZON.NavigateHomeIntent")
+
+
+def is_farewell(locale: Locale, heard: Heard) -> bool:
+    """Tell whether the shopper wants to stop, which must work even with no store."""
+    return _as_meant(locale, heard).intent in _ENDINGS
 
 
 def launch(turn: Turn) -> Reply:
@@ -32,7 +39,11 @@ def _not_found(turn: Turn, text: str) -> Reply:
 
 
 def _show(turn: Turn, products: list[str]) -> Reply:
-    turn.state.results, turn.state.page = products[:MOST_RESULTS], 0
+    state = turn.state
+    # A new search drops what was waiting, unless we asked for the search.
+    if state.prompt != turn.say("ask_which_product"):
+        state.pending, state.buying = "", False
+    state.results, state.page = products[:MOST_RESULTS], 0
     return choose(turn, products, "found")
 
 
@@ -40,7 +51,7 @@ def _find(turn: Turn, text: str) -> Reply:
     if not text:
         return Reply("", turn.say("ask_product"))
     words = text.split()
-    if turn.state.product and words[0] in turn.locale.grammar["pronouns"]:
+    if turn.state.product and any(word in turn.locale.grammar["pronouns"] for word in words):
         return ask(turn, f"do you have {text}")
     is_choice = words[0] == "the" and words[-1] == "one"
     if (chosen := (among_results if is_choice else by_position)(turn, text)) is not None:
@@ -65,12 +76,13 @@ def _phrase(turn: Turn, text: str) -> Reply:
     if not is_question:
         if (chosen := (by_position if state.product else among_results)(turn, text)) is not None:
             return choose(turn, chosen)
-        if found := searched(turn, text):
+        if (not state.product or names_a_product(turn, text)) and (found := searched(turn, text)):
             return _show(turn, found)
     return ask(turn, text) if state.product or is_question else _not_found(turn, text)
 
 
 def _browse(turn: Turn) -> Reply:
+    turn.state.pending, turn.state.buying = "", False
     products = [listing.product.id for listing in turn.store.products.popular(MOST_RESULTS)]
     return (
         read_results(turn, products, turn.say("popular"))
@@ -95,15 +107,21 @@ def _about_product(action: Callable[[Turn, Listing], Reply]) -> Action:
         products = [state.product] if state.product else state.shown
         if text and content_words(turn, text)[0] not in turn.locale.grammar["pronouns"]:
             chosen = among_results(turn, text)
-            products = searched(turn, text) if chosen is None else chosen
-            if not products and state.product and action is describe:
+            if (
+                action is describe
+                and state.product
+                and chosen is None
+                and not names_a_product(turn, text)
+            ):
                 return ask(turn, f"what about {text}")
-            if len(products) != 1:
-                return (
-                    choose(turn, products) if products or chosen == [] else _not_found(turn, text)
-                )
+            products = searched(turn, text) if chosen is None else chosen
+            if not products:
+                return _not_found(turn, text) if chosen is None else choose(turn, [])
+        state.pending, state.buying = "", action is buy and len(products) != 1
+        if len(products) > 1 and text:
+            return choose(turn, products)
         if len(products) != 1:
-            return Reply("", turn.say("ask_which_meant" if products else "ask_product"))
+            return Reply("", turn.say("ask_which_meant" if products else "ask_which_product"))
         if products[0] != state.product:
             state.product, state.question = products[0], ""
         return action(turn, turn.store.listing(state.product))
@@ -125,6 +143,8 @@ def _price(turn: Turn, _: str) -> Reply:
 def _after_answer(action: Callable[[Turn], Reply]) -> Action:
     def act(turn: Turn, _: str) -> Reply:
         answered = turn.state.question and turn.state.product
+        if turn.state.pending and turn.state.shown:  # a comparison
+            return Reply("", turn.say("ask_which_meant"))
         return action(turn) if answered else turn.go_on(turn.say("nothing_asked"))
 
     return act
@@ -215,29 +235,30 @@ _ACTIONS: dict[str, Action] = {
     "AMAZON.YesIntent": _yes,
     "AMAZON.NoIntent": _no,
     "AMAZON.HelpIntent": _plain(_help),
-    **dict.fromkeys(_ENDINGS, _plain(lambda turn: Reply(turn.say("goodbye")))),
 }
 
 
-def _as_meant(turn: Turn, heard: Heard) -> Heard:
+def _as_meant(locale: Locale, heard: Heard) -> Heard:
     """Alexa's free-text slots swallow fixed phrases such as "stop", so match their words again."""
     text = tidy(heard.value)
     if not any(map(str.isalnum, text)):
         return Heard(heard.intent)
-    alone = match(turn.locale, text)
-    if alone.intent in _ENDINGS or text in turn.locale.grammar["exits"]:
-        is_question = heard.intent in openings(turn.locale) and len(text.split()) > 1
+    alone = match(locale, text)
+    if alone.intent in _ENDINGS or text in locale.grammar["exits"]:
+        is_question = heard.intent in openings(locale) and len(text.split()) > 1
         if not is_question:  # "can i stop it"
             return Heard(_ENDINGS[0])
-    if opening := openings(turn.locale).get(heard.intent):
-        return match(turn.locale, f"{opening} {text}")
+    if opening := openings(locale).get(heard.intent):
+        return match(locale, f"{opening} {text}")
     return alone if heard.intent == "PhraseIntent" else Heard(heard.intent, heard.slot, text)
 
 
 def respond(turn: Turn, heard: Heard) -> Reply:
     """Reply to an intent."""
-    heard = _as_meant(turn, heard)
+    heard = _as_meant(turn.locale, heard)
     if (opening := openings(turn.locale).get(heard.intent)) and heard.value:
+        if opening in turn.locale.grammar["seeking"] and not turn.state.product:
+            return _find(turn, heard.value)
         is_statement = opening in turn.locale.grammar["pronouns"]
         return ask(turn, f"{opening} {heard.value}", is_statement=is_statement)
     return _ACTIONS.get(heard.intent, _plain(_not_understood))(turn, heard.value)

@@ -1,7 +1,7 @@
 """Puts findings into words."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from skill.answers.excerpts import question_excerpt
 from skill.answers.findings import Evidence, Finding
@@ -104,7 +104,7 @@ def _lead(locale: Locale, finding: Finding, name: str) -> str:
     if finding.source == "similar_products":
         return _vote_lead(locale, finding, name)
     if finding.verdict == "quoted":
-        return ""
+        return locale.say("answers_disagree") if all(tally(finding.evidence)) else ""
     yes, no = tally([item for item in finding.evidence if item.speaker == "owner"])
     if finding.verdict == "mixed":
         by_owners = finding.evidence[1].speaker == "owner" and yes and no
@@ -140,14 +140,19 @@ def tell(
     parts = [_lead(locale, finding, name_of(locale, listing))]
     closing = locale.say("check_label") if finding.sensitive and finding.evidence else ""
     owners = sum(item.count for item in finding.evidence if item.speaker == "owner")
-    lead_names_them = word_count(parts[0]) > 1 and not any(
-        e.question is None for e in finding.evidence[:2]
+    lead_names_them = (
+        word_count(parts[0]) > 1
+        and not finding.sensitive
+        and not any(e.question is None for e in finding.evidence[:2])
     )
     form = "" if not lead_names_them else "only" if owners == 1 else "counted"
     heard: list[int] = []
     for place in unheard(finding, [])[:QUOTES_AT_ONCE]:
-        line = quote(locale, finding.evidence[place], form)
-        is_the_answer = not heard and word_count(parts[0]) <= 1
+        evidence = finding.evidence[place]
+        if any(finding.evidence[earlier].question == evidence.question for earlier in heard):
+            evidence = replace(evidence, needs_question=False)
+        line = quote(locale, evidence, form)
+        is_the_answer = not heard and (finding.verdict == "quoted" or word_count(parts[0]) <= 1)
         if is_the_answer or word_count(*parts, line, closing) <= words:
             parts.append(line)
             heard.append(place)

@@ -7,6 +7,7 @@ from skill.store.store import category_key
 from skill.titles.hearing import read_search
 from skill.titles.mentions import Mention, find_mention
 from skill.titles.search_words import plain_words, terms
+from skill.titles.spoken import parts_of
 from skill.voice.turn import MOST_RESULTS, PAGE, Turn
 
 
@@ -73,32 +74,37 @@ def _starts(turn: Turn, words: list[str]) -> list[int]:
     verb = next((i for i, word in enumerate(words) if word in grammar["auxiliaries"]), -1)
     leading = grammar["possessing" if turn.state.product and verb == 0 else "prepositions"]
     after_preposition = [i + 1 for i, word in enumerate(words) if word in leading]
-    is_statement = verb != 0 and words[0] not in turn.locale.hear["openings"]
-    subject = 0 if is_statement else verb + 1
-    # In "how long is the cord on the kettle", the product is not the subject.
-    starts = (
-        [*after_preposition, subject]
-        if verb > 0 and not is_statement
-        else [subject, *after_preposition]
-    )
-    return [i for i in starts if i < len(words) and words[i] not in grammar["subjects"]]
+    if verb != 0 and words[0] not in turn.locale.hear["openings"]:  # a statement
+        starts = [0, *after_preposition]
+    elif verb == 0:
+        starts = [1, *after_preposition]
+    else:  # in "how long is the cord on the kettle", the product is not the subject
+        starts = [*after_preposition, verb + 1]
+    closed = (grammar[kind] for kind in ("subjects", "pronouns", "prepositions", "auxiliaries"))
+    never = set(turn.locale.hear["openings"]).union(*closed)
+    # After "does it work with", a product's name is part of the question.
+    pronoun = next((i for i, word in enumerate(words) if word in grammar["pronouns"]), len(words))
+    return [start for start in starts if start < pronoun and words[start] not in never]
 
 
-def _is_another_product(turn: Turn, mention: Mention) -> bool:
-    """In "is the car seat included", a mere kind of thing is part of the question."""
-    if not (turn.state.product and mention.by_kind):
+def _is_another_product(turn: Turn, mention: Mention, *, beside_pronoun: bool) -> bool:
+    """Tell "is the whistling kettle loud" from "is the car seat included"."""
+    if not turn.state.product:
         return True
-    current, named = (
-        turn.store.listing(key).product for key in (turn.state.product, mention.products[0])
-    )
-    return category_key(current.category) != category_key(named.category)
+    current, named = (turn.store.listing(key) for key in (turn.state.product, mention.products[0]))
+    noun = terms(plain_words(parts_of(current).name)[-1:])
+    if mention.terms.intersection(noun) and len(mention.terms) > 1:
+        return True
+    if beside_pronoun or mention.terms <= {*terms(plain_words(current.product.title))}:
+        return False
+    categories = {category_key(listing.product.category) for listing in (current, named)}
+    return mention.by_name or len(categories) > 1
 
 
 def subject_of(turn: Turn, question: str) -> Subject | None:
-    """Find the product that a question is about, unless it says "it" or names none."""
+    """Find the product that a question is about, if it names one."""
     words, grammar, state = question.split(), turn.locale.grammar, turn.state
-    if any(word in grammar["pronouns"] for word in words) and (state.product or state.results):
-        return None
+    has_pronoun = any(word in grammar["pronouns"] for word in words)
     for start in _starts(turn, words):
         first = start + (words[start] in grammar["determiners"])
         named: list[str] | None = None
@@ -110,11 +116,21 @@ def subject_of(turn: Turn, question: str) -> Subject | None:
             in_view = [key for key in mention.products if key in state.shown]
             if state.product in mention.products and not mention.exact:
                 named = [state.product]
-            elif _is_another_product(turn, mention):
+            elif (first > start or mention.by_name or not state.product) and _is_another_product(
+                turn, mention, beside_pronoun=has_pronoun
+            ):
                 named = mention.products[:1] if mention.exact else in_view or mention.products
         if named:
             return Subject(named, " ".join([*words[:start], "it", *words[end:]]))
     return None
+
+
+def names_a_product(turn: Turn, text: str) -> bool:
+    """Tell "a glass kettle" from "stainless steel"."""
+    words = text.split()
+    return any(
+        find_mention(turn.store.products, words[start:]) for start in range(min(4, len(words)))
+    )
 
 
 def as_question(turn: Turn, statement: str) -> str:

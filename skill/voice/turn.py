@@ -18,7 +18,9 @@ PAGE = 3
 MOST_RESULTS = 12
 _LOG = logging.getLogger("shelftalk")
 # Contact details as they are dictated: "jo at example dot com", "5 5 5 0 1 ...".
-_DICTATED = re.compile(r"\S+(?: dot \S+)* at \S+(?: dot \w+|\.\w+)+|\d(?:[ .-]?\d){6,}")
+_DICTATED = re.compile(
+    r"\S+(?: dot \S+)* at \S+(?: dot \w+|\.\w+)+|(?<!model )(?<!part )(?<![\w-])\d(?:[ .-]?\d){6,}"
+)
 
 
 @dataclass
@@ -32,6 +34,8 @@ class State:
     """The last one answered, about `product`."""
     pending: str = ""
     """A question that waits for its product."""
+    buying: bool = False
+    """Whether "add it to my cart" waits for its product."""
     heard: list[int] = field(default_factory=list)
     voters_heard: int = 0
     offered: str = ""

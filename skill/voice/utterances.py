@@ -62,13 +62,28 @@ def without_courtesies(locale: Locale, text: str) -> str:
     return " ".join(words).removesuffix(" please")
 
 
+def _match_sample(locale: Locale, text: str) -> tuple[Heard, bool]:
+    """Also tell whether the sample ends in fixed words, so that it can be no product question."""
+    fixed, open_ended = _tables(locale)
+    if text in fixed:
+        return Heard(fixed[text]), True
+    for before, slot, after, intent in open_ended:
+        if text.startswith(before) and text.endswith(after) and len(text) > len(before + after):
+            return Heard(intent, slot, text[len(before) : len(text) - len(after)]), bool(after)
+    return Heard(FALLBACK), False
+
+
 def match(locale: Locale, utterance: str) -> Heard:
     """Find the intent that Alexa should choose."""
     text = without_courtesies(locale, utterance)
-    fixed, open_ended = _tables(locale)
-    if text in fixed:
-        return Heard(fixed[text])
-    for before, slot, after, intent in open_ended:
-        if text.startswith(before) and text.endswith(after) and len(text) > len(before + after):
-            return Heard(intent, slot, text[len(before) : len(text) - len(after)])
-    return Heard(FALLBACK)
+    heard, is_closed = _match_sample(locale, text)
+    if text in locale.grammar["courtesies"] and not is_closed:
+        return Heard(FALLBACK)
+    # "Can you repeat that" and "no, the second one" are commands with a word before them.
+    for lead in (
+        lead for lead in locale.grammar["leads"] if text.startswith(f"{lead} ") and not is_closed
+    ):
+        inner, inner_is_closed = _match_sample(locale, text.removeprefix(f"{lead} "))
+        if inner_is_closed or (heard.slot == "phrase" and inner.slot != "phrase"):
+            return inner
+    return heard

@@ -7,11 +7,12 @@ from typing import Any
 from flask import Blueprint, Response, current_app, request
 
 from skill.merchant.gaps import gaps
-from skill.merchant.inbox import inbox
+from skill.merchant.inbox import Waiting, inbox
 from skill.merchant.spreadsheets import to_csv
 from skill.merchant.teaching import correction_from, export_corrections, teach
 from skill.merchant.title_review import tagged_words, titles_to_check
 from skill.shop import Shop
+from skill.store.corrections import Corrections, ShopAnswer
 from skill.store.entries import Listing
 from skill.store.journal import Journal
 from skill.titles.spoken import spoken_title
@@ -35,6 +36,9 @@ def console(shop: Shop, journal: Journal) -> Blueprint:
     """Make the routes for one shop."""
     routes = Blueprint("console", __name__, url_prefix="/console")
     checks_of = lru_cache(maxsize=1)(titles_to_check)
+
+    def open_questions() -> list[Waiting]:
+        return inbox(shop.store.get(), journal.notes(), Corrections(shop.folder).answer_times())
 
     @routes.get("")
     def page() -> Response:
@@ -60,7 +64,7 @@ def console(shop: Shop, journal: Journal) -> Blueprint:
 
     @routes.get("/inbox")
     def waiting() -> list[dict[str, Any]]:
-        items = inbox(shop.store.get(), journal.notes())
+        items = open_questions()
         return [
             _product(i.listing)
             | {"wordings": i.wordings, "unanswered": i.unanswered, "wrong": i.wrong}
@@ -69,7 +73,7 @@ def console(shop: Shop, journal: Journal) -> Blueprint:
 
     @routes.get("/inbox.csv")
     def waiting_as_table() -> Response:
-        items = inbox(shop.store.get(), journal.notes())
+        items = open_questions()
         rows = ((i.listing.product.id, i.wordings[0], i.unanswered, i.wrong) for i in items)
         return _download(
             to_csv(("product", "question", "unanswered", "wrong"), rows), "inbox.csv", "text/csv"
@@ -97,6 +101,8 @@ def console(shop: Shop, journal: Journal) -> Blueprint:
         correction = correction_from(request.get_json())
         shop.store.get().listing(correction.product)
         teach(shop.folder, [correction])
+        if isinstance(correction, ShopAnswer):
+            return {"spoken": shop.ask(correction.product, correction.question).speech}
         return _product(shop.store.get().listing(correction.product))
 
     return routes

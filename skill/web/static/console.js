@@ -64,8 +64,8 @@ function answerForm(product, question) {
   const status = el("span", { className: "quiet", role: "status" });
   const onsubmit = reporting(async () => {
     status.textContent = "Saving…";
-    await api("/console/corrections", { product, question, answer: answer.value }).finally(() => (status.textContent = ""));
-    status.textContent = "Saved. Shoppers now hear it.";
+    const { spoken } = await api("/console/corrections", { product, question, answer: answer.value }).finally(() => (status.textContent = ""));
+    status.textContent = `Saved. The skill now says: “${spoken}” Publish the store to update a deployed skill.`;
   });
   return el("form", { className: "row", onsubmit }, answer, el("button", {}, "Answer"), status);
 }

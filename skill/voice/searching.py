@@ -1,0 +1,37 @@
+"""Searches for what the shopper said, minding any words about price."""
+
+import re
+from decimal import Decimal
+
+from skill.answers.offer import offer_of
+from skill.inference.wording import normalise
+from skill.titles.search import search
+from skill.voice.references import content_words
+from skill.voice.turn import Turn
+
+
+def _searched(turn: Turn, text: str) -> list[str]:
+    words = content_words(turn, text)
+    # The "one" of "xbox one" is part of a name.
+    query = [*words, "one"] if words and text.endswith(f"{words[-1]} one") else words
+    return [match.id for match in search(turn.store.products, " ".join(query))]
+
+
+def searched(turn: Turn, text: str) -> list[str]:
+    """Find products, keeping to "under 30 dollars", and with "cheap" the cheapest first."""
+    grammar = turn.locale.grammar
+    units = "|".join(name for names in turn.locale.currencies.values() for name in names[:2])
+    limit = re.search(
+        rf" (?:for )?(?:{'|'.join(grammar['below'])}) \$?(\d+(?:\.\d+)?)(?: (?:{units}))?$",
+        normalise(text),
+    )
+    wanted = limit.string[: limit.start()] if limit else text
+    wanted, cheap = re.subn(rf"\b(?:{'|'.join(grammar['cheapest'])}) ", "", wanted)
+    found = _searched(turn, wanted)
+    if not (limit or cheap):
+        return found
+    prices = {
+        key: offer_of(turn.store.listing(key).product).price or Decimal("inf") for key in found
+    }
+    found = [key for key in found if not limit or prices[key] <= Decimal(limit[1])]
+    return sorted(found, key=prices.__getitem__) if cheap else found
