@@ -42,6 +42,7 @@ def ballots_for(store_path: Path, rows: list[Row]) -> tuple[list[Ballot], list[R
                 gather(
                     index,
                     listing.row,
+                    row["question"],
                     encoding.vector,
                     own_nearby(index, listing.row, encoding.vector),
                 )

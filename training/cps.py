@@ -12,12 +12,10 @@ from torch.nn.utils.rnn import pad_sequence
 from tqdm import tqdm
 
 from skill.answers.ballot import Ballot
-from skill.indexing.categories import evidence_of
-from skill.indexing.profiles import PROFILE_PARTS
+from skill.indexing.profiles import PROFILE_PARTS, CategoryEvidence
 from skill.indexing.trials import FOLDS, Trial, fold, trials
 from skill.inference.encoder import DIMENSIONS
 from skill.inference.files import MODELS
-from skill.inference.sessions import Floats
 from skill.store.sources import Folder
 from skill.store.store import Store
 from training.export import export, record_fingerprints, write_reference
@@ -35,7 +33,7 @@ def store_trials(path: Path) -> dict[str, list[Trial]]:
     for name in tqdm(store.manifest.categories, desc=f"trials in {path.name}"):
         category = store.category(name)
         index = category.index
-        evidence = evidence_of(index, list(category.all_questions()), category.all_passages())
+        evidence = CategoryEvidence(index, list(category.all_questions()), category.all_passages())
         hidden = [fold(evidence, number) for number in range(FOLDS)]
         # Where listings are rich, also teach the new product: a listing with no Q&A at all.
         if len(index.passages) >= _WELL_DESCRIBED * len(index.voters):
@@ -51,14 +49,15 @@ def store_trials(path: Path) -> dict[str, list[Trial]]:
 def stack(ballots: list[Ballot]) -> list[Tensor]:
     """Pad ballots into a batch."""
     columns = zip(*(ballot.inputs().values() for ballot in ballots), strict=True)
-    return [pad_sequence([*map(torch.from_numpy, c)], batch_first=True).float() for c in columns]
+    padded = (pad_sequence([*map(torch.from_numpy, c)], batch_first=True) for c in columns)
+    return [batch.float() if batch.is_floating_point() else batch for batch in padded]
 
 
 @torch.no_grad()
 def experts_of(model: VoteModel, ballots: list[Ballot]) -> Tensor:
     """Count many ballots."""
     chunks = (stack(ballots[i : i + 256]) for i in range(0, len(ballots), 256))
-    return torch.cat([model.count(q, a, b, p, model.last_layer).experts for q, a, b, p in chunks])
+    return torch.cat([model.count(*inputs, model.last_layer).experts for inputs in chunks])
 
 
 def train(
@@ -96,7 +95,7 @@ def train(
     return model, mixture.detach()
 
 
-def _ballot_of_noise(last_layer: list[float]) -> dict[str, Floats]:
+def _ballot_of_noise(last_layer: list[float]) -> dict[str, np.ndarray]:
     """Make reference inputs that owe nothing to the training data."""
     noise = np.random.default_rng(0)
     inputs = {
@@ -106,7 +105,8 @@ def _ballot_of_noise(last_layer: list[float]) -> dict[str, Floats]:
         "products": noise.normal(0, 0.04, (3, sum(PROFILE_PARTS) + DIMENSIONS)),
         "last_layer": np.array(last_layer),
     }
-    return {name: values.round(2).astype(np.float32) for name, values in inputs.items()}
+    rounded = {name: values.round(2).astype(np.float32) for name, values in inputs.items()}
+    return {"question": rounded.pop("question"), "wording": np.arange(1, 9), **rounded}
 
 
 def ship(model: VoteModel, mixture: Tensor) -> None:

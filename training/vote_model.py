@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from skill.answers.ballot import WORDING_BUCKETS
 from skill.indexing.profiles import PROFILE_PARTS
 from skill.inference.encoder import DIMENSIONS
 
@@ -14,6 +15,7 @@ Similarity = Literal["none", "blind", "contextual"]
 
 FEATURES = 12
 _ASPECTS = 24
+_WORD_GAIN = 2.0
 _GAIN = DIMENSIONS**0.5  # brings a unit vector's entries to about 1
 
 
@@ -65,6 +67,7 @@ class VoteModel(nn.Module):
         super().__init__()
         self.similarity = similarity
         self.prior = _network(DIMENSIONS, 96, 0.3)
+        self.words = nn.Embedding.from_pretrained(torch.zeros(WORDING_BUCKETS, 1), freeze=False)
         self.this_product = _network(DIMENSIONS + 6, 32, 0.3)
         self.own_twins, self.other_twins = _Twinness(), _Twinness()
         self.aspects = nn.Sequential(
@@ -118,11 +121,20 @@ class VoteModel(nn.Module):
         return features, torch.cat([question * in_context[:, 0] * DIMENSIONS / 2, *about_ours], -1)
 
     def count(
-        self, question: Tensor, own: Tensor, others: Tensor, products: Tensor, last_layer: Tensor
+        self,
+        question: Tensor,
+        wording: Tensor,
+        own: Tensor,
+        others: Tensor,
+        products: Tensor,
+        last_layer: Tensor,
     ) -> Counted:
         """Count a batch of ballots, padded with blank rows."""
         features, about_ours = self._features(question, products)
-        prior, this_product = self.prior(question * _GAIN), self.this_product(about_ours)
+        present = (wording > 0).float()
+        by_words = functional.dropout(self.words(wording)[..., 0], 0.3, self.training) * present
+        by_words = _WORD_GAIN * by_words.sum(1, keepdim=True) / present.sum(1, keepdim=True).sqrt()
+        prior, this_product = self.prior(question * _GAIN) + by_words, self.this_product(about_ours)
         base = prior + this_product
 
         def poll(carries: Tensor, says_yes: Tensor) -> tuple[Tensor, Tensor]:
@@ -143,16 +155,23 @@ class VoteModel(nn.Module):
         return Counted(torch.cat(experts, 1), cps, weights, says_yes, twinness, features)
 
     def forward(
-        self, question: Tensor, own: Tensor, others: Tensor, products: Tensor, last_layer: Tensor
+        self,
+        question: Tensor,
+        wording: Tensor,
+        own: Tensor,
+        others: Tensor,
+        products: Tensor,
+        last_layer: Tensor,
     ) -> tuple[Tensor, ...]:
         """Count one ballot."""
-        counted = self.count(question[None], own[None], others[None], products[None], last_layer)
+        counted = self.count(
+            question[None], wording[None], own[None], others[None], products[None], last_layer
+        )
         return tuple(values[0] for values in counted)
 
     def loss(self, inputs: list[Tensor], leans: Tensor) -> Tensor:
         """Train CPS on whether twins agree, and every expert on the true answer."""
-        question, own, others, products = inputs
-        counted = self.count(question, own, others, products, self.last_layer)
+        counted = self.count(*inputs, self.last_layer)
         stages = counted.experts[:, 1:].cumsum(1)[:, [0, 1, 3]]
         voted = functional.binary_cross_entropy_with_logits(
             stages, leans[:, None].expand_as(stages)

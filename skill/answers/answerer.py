@@ -126,7 +126,7 @@ def answer(
     if sensitive:
         return _careful_finding(own, quote)
 
-    vote = hold_vote(category, listing.row, encoding.vector, nearby) if yes_no else None
+    vote = hold_vote(category, listing.row, question, encoding.vector, nearby) if yes_no else None
     p_yes = _updated(vote.p_yes, own, quote) if vote else None
     if own.evidence:
         finding = _own_finding(own, quote, p_yes)

@@ -30,9 +30,9 @@ class Vote:
     p_yes: float
 
 
-def hold_vote(category: Category, product: int, question: Floats, own: Nearby) -> Vote:
+def hold_vote(category: Category, product: int, text: str, question: Floats, own: Nearby) -> Vote:
     """Weigh all the soft evidence on a question."""
-    ballot = gather(category.index, product, question, own)
+    ballot = gather(category.index, product, text, question, own)
     counted = count(ballot, category.tuning)
     return Vote(ballot, counted, belief(counted, category.tuning))
 

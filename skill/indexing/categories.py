@@ -18,7 +18,7 @@ from skill.indexing.voters import voter_numbers
 from skill.indexing.workers import Workers
 from skill.inference.encoder import DIMENSIONS, TOPICS, encode
 from skill.store.category import write_category
-from skill.store.entries import Passage, ReadQuestion
+from skill.store.entries import ReadQuestion
 from skill.store.index import CategoryIndex, Rows
 
 
@@ -43,14 +43,6 @@ def _passage_vector(text: str) -> NDArray[np.float16]:
 
 def _starts(sizes: Sequence[int]) -> Rows:
     return np.cumsum([0, *sizes])
-
-
-def evidence_of(
-    index: CategoryIndex, questions: Sequence[ReadQuestion], passages: Sequence[Passage]
-) -> CategoryEvidence:
-    """Put a category's texts beside its vectors."""
-    texts = [" ".join([q.text, *(answer.text for answer in q.answers)]) for q in questions]
-    return CategoryEvidence(index, texts, [passage.text for passage in passages])
 
 
 def index_category(
@@ -99,5 +91,5 @@ def index_category(
         profiles=np.empty(0, np.float16),
         voters=voter_numbers([frozenset((q.text, q.answers) for q, _ in page) for page in pages]),
     )
-    evidence = evidence_of(index, questions, passages)
+    evidence = CategoryEvidence(index, questions, passages)
     write_category(*place, evidence.profiled(), (questions, passages), adapt(evidence))

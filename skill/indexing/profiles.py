@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from skill.inference.encoder import DIMENSIONS
 from skill.inference.sessions import Floats
+from skill.store.entries import Passage, ReadQuestion
 from skill.store.index import CategoryIndex, Rows
 
 WORD_BUCKETS = 512
@@ -37,15 +38,15 @@ class CategoryEvidence:
     """A category's vectors, before `profiled` completes them, with the text behind each row."""
 
     index: CategoryIndex
-    question_texts: Sequence[str]
-    """Each question with its answers."""
-    passage_texts: Sequence[str]
+    questions: Sequence[ReadQuestion]
+    passages: Sequence[Passage]
 
     @cached_property
     def _words(self) -> tuple[Rows, Rows, NDArray[np.uint32]]:
         """For each use of a word: the text, the word's number, and each number's hash."""
         numbers: dict[str, int] = {}
-        texts = (*self.question_texts, *self.passage_texts)
+        texts = [" ".join([q.text, *(answer.text for answer in q.answers)]) for q in self.questions]
+        texts += [passage.text for passage in self.passages]
         used = [
             [
                 numbers.setdefault(w, len(numbers))

@@ -27,7 +27,9 @@ def trials(evidence: CategoryEvidence, hidden: NDArray[np.bool_], limit: int) ->
     rows = np.flatnonzero(hidden & (np.abs(np.nan_to_num(whole.leans, nan=0.5) - 0.5) > 0.2))
     for row in np.sort(np.random.default_rng(0).permutation(rows)[:limit]):
         product, vector = int(whole.owners[row]), whole.questions[row].astype(np.float32)
-        ballot = gather(index, product, vector, own_nearby(index, product, vector))
+        ballot = gather(
+            index, product, evidence.questions[row].text, vector, own_nearby(index, product, vector)
+        )
         yield Trial(ballot, product, float(whole.leans[row]))
 
 

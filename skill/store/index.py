@@ -72,4 +72,5 @@ class CategoryIndex:
         scores = self.voting @ vector
         scores[self._voting_voters == self.voters[product]] = -np.inf
         best = top(scores, count)
-        return self._voting_rows[best[np.isfinite(scores[best])]]
+        rows: Rows = self._voting_rows[best[np.isfinite(scores[best])]]
+        return rows
