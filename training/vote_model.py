@@ -95,7 +95,7 @@ class VoteModel(nn.Module):
             2 * with_ours(listing),
             3 * with_ours(asked),
             20 * with_ours(affirmed),
-            5 * with_ours(words),
+            4 * with_ours(words).clamp(min=0).sqrt(),
         ]
         local = [2 * with_ours(in_context), (-4 * apart).exp() * bearing * 3, 3 * bearing]
         local.append(3 * bearing[:, :1].expand_as(bearing))

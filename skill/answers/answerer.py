@@ -9,7 +9,7 @@ from skill.answers.consolidation import reading_order
 from skill.answers.findings import Evidence, Finding, Source
 from skill.answers.offer import offer_of
 from skill.answers.own_answers import OwnAnswers, own_answers, tally, verdict_of
-from skill.answers.passages import Quote, best_quote, nearest_passages
+from skill.answers.passages import Quote, best_quote, candidates
 from skill.answers.stance import LIKELY, SENSITIVE
 from skill.answers.twins import confirm_twins
 from skill.answers.vote import hold_vote, report_vote
@@ -113,22 +113,24 @@ def answer(
 
     category = store.category(listing.product.category)
     nearby = own_nearby(category.index, listing.row, encoding.vector)
-    passages = nearest_passages(category, listing.row, encoding.vector)
+    passages = candidates(category, listing.row, encoding.vector, nearby)
     twins, used = confirm_twins(category, question, nearby, max(1, pairs - bool(passages)))
+    passages = [item for item in passages if not (twins and item.question)]
     # A twin is a second wording of the question, and so a second opinion on its kind.
-    wordings = [encoding.yes_no, *(twin.question.yes_no for twin in twins)]
+    wordings = [encoding.yes_no, *(twin.question.yes_no for twin in twins if twin.confirmed)]
     yes_no = sum(wordings) / len(wordings) >= LIKELY
     sensitive = is_sensitive(encoding) or any(t.question.sensitive >= SENSITIVE for t in twins)
     own = own_answers(twins, yes_no=yes_no, sensitive=sensitive)
+    is_answered = bool(own.evidence) and any(twin.confirmed for twin in twins)
     # Once owners have answered, one passage is enough to catch a listing that says otherwise.
-    passages = passages[: min(pairs - used, 1 if own.evidence else pairs)]
+    passages = passages[: min(pairs - used, 1 if is_answered else pairs)]
     quote = best_quote(listing.product.id, question, passages, yes_no=yes_no)
     if sensitive:
         return _careful_finding(own, quote)
 
     vote = hold_vote(category, listing.row, question, encoding.vector, nearby) if yes_no else None
     p_yes = _updated(vote.p_yes, own, quote) if vote else None
-    if own.evidence:
+    if is_answered or (own.evidence and not quote):
         finding = _own_finding(own, quote, p_yes)
     elif quote:
         finding = _quote_finding(quote, p_yes)

@@ -25,14 +25,18 @@ class OwnAnswers:
 def own_answers(twins: Sequence[Twin], *, yes_no: bool, sensitive: bool) -> OwnAnswers:
     """Turn the twins' helpful answers into evidence on the shopper's question."""
     found, weights = [], {"yes": 0.0, "no": 0.0, "unsettled": 0.0}
-    for twin in twins:
+    for twin in [twin for twin in twins if twin.confirmed] or twins:
         stored = twin.question
         for answer in stored.answers:
             # The merchant wrote all of it to be heard.
             spoken = passage_excerpt(answer.text, "") if stored.by_shop else answer.spoken
             if not (spoken and (stored.by_shop or is_helpful(answer))):
                 continue
-            stance = stance_of(answer, flipped=twin.flipped) if yes_no else "unsettled"
+            stance = (
+                stance_of(answer, flipped=twin.flipped)
+                if yes_no and twin.confirmed
+                else "unsettled"
+            )
             weights[stance] += twin.chance * max(answer.yes, answer.no)
             evidence = Evidence(
                 answer.text,
@@ -41,7 +45,7 @@ def own_answers(twins: Sequence[Twin], *, yes_no: bool, sensitive: bool) -> OwnA
                 stored.product,
                 stance,
                 "shop" if stored.by_shop else "owner",
-                needs_question=twin.flipped or sensitive,
+                needs_question=twin.flipped or sensitive or not twin.confirmed,
             )
             found.append((answer, evidence))
     return OwnAnswers(consolidate_evidence(found), weights["yes"], weights["no"])

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from skill.answers.ballot import Nearby
 from skill.answers.excerpts import attribute_excerpt, passage_excerpt, sentences
-from skill.answers.findings import Evidence, Stance
+from skill.answers.findings import Evidence, Speaker, Stance
+from skill.answers.stance import is_helpful
 from skill.catalog.records import Product
 from skill.inference.matcher import weigh_passage
 from skill.inference.sessions import Floats
@@ -13,9 +15,23 @@ from skill.store.index import top
 
 PASSAGE_LIMIT = 2000
 """For one product. Its listing comes before its reviews."""
-_WORTH_WEIGHING = 0.25
-_ANSWERS = 0.8
+_WORTH_WEIGHING = 0.3
+_RELATED = 0.55
+_QUESTION_HEAD_START = 0.1
+_FULL_ANSWER = 5  # words
+_ANSWERS = 0.9
 _PLAINLY = 0.8
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A passage, or an answer with its question and the part of it that is read out."""
+
+    speaker: Speaker
+    text: str
+    cosine: float
+    question: str | None = None
+    spoken: str = ""
 
 
 @dataclass(frozen=True)
@@ -44,32 +60,58 @@ def passages_of(product: Product) -> list[Passage]:
     return [p for p in dict.fromkeys(passages) if any(map(str.isalpha, p.text))][:PASSAGE_LIMIT]
 
 
-def nearest_passages(
-    category: Category, product: int, question: Floats
-) -> list[tuple[Passage, float]]:
-    """Find the few passages that may answer, with their cosines, nearest first."""
-    own = category.index.own_passages(product)
-    cosines = category.index.passages[own].astype("f4") @ question
+def _nearest_answer(category: Category, own: Nearby) -> list[Candidate]:
+    """Take a full answer to the nearest question, which may say what the shopper wants too."""
+    if not len(own.rows) or (cosine := float(own.matches[:, 0].max())) < _RELATED:
+        return []
+    stored = category.question(own.rows[own.matches[:, 0].argmax()])
+    full = (a for a in stored.answers if is_helpful(a) and len(a.spoken.split()) >= _FULL_ANSWER)
+    speaker: Speaker = "shop" if stored.by_shop else "owner"
+    # Two questions lie nearer each other than a question and its answer do.
+    return [
+        Candidate(speaker, a.text, cosine - _QUESTION_HEAD_START, stored.text, a.spoken)
+        for a in full
+    ][:1]
+
+
+def candidates(category: Category, product: int, question: Floats, own: Nearby) -> list[Candidate]:
+    """Find the few texts of this product that may answer, nearest first."""
+    rows = category.index.own_passages(product)
+    cosines = category.index.passages[rows].astype("f4") @ question
     near = [place for place in top(cosines, 3) if cosines[place] >= _WORTH_WEIGHING]
-    return [(category.passage(own.start + place), float(cosines[place])) for place in near]
+    passages = ((category.passage(rows.start + place), float(cosines[place])) for place in near)
+    found = [Candidate(passage.kind, passage.text, cosine) for passage, cosine in passages]
+    return sorted(found + _nearest_answer(category, own), key=lambda item: -item.cosine)
 
 
 def best_quote(
-    product: str, question: str, candidates: list[tuple[Passage, float]], *, yes_no: bool
+    product: str, question: str, found: list[Candidate], *, yes_no: bool
 ) -> Quote | None:
     """Cross-encode the candidates, and quote the one that best answers, if any does."""
     weighed = []
-    for passage, cosine in candidates:
-        yes, no, _, nothing = map(float, weigh_passage(question, passage.text))
+    for candidate in found:
+        yes, no, _, nothing = map(
+            float, weigh_passage(question, candidate.spoken or candidate.text)
+        )
         if 1 - nothing >= _ANSWERS:
-            weighed.append((cosine / 2 - nothing, passage, yes, no))
+            weighed.append((candidate.cosine - nothing, candidate, yes, no))
     if not weighed:
         return None
-    _, passage, yes, no = max(weighed, key=lambda item: item[0])
-    # A review is one person's remark, not an answer to this question, so it is only quoted.
-    settles = yes_no and passage.kind != "review" and max(yes, no) >= _PLAINLY
+    _, best, yes, no = max(weighed, key=lambda item: item[0])
+    # A review, or an answer to another question, is one person's remark, so it is only quoted.
+    settles = (
+        yes_no and best.speaker in ("title", "attribute", "listing") and max(yes, no) >= _PLAINLY
+    )
     stance: Stance = "unsettled" if not settles else "yes" if yes > no else "no"
-    excerpt = attribute_excerpt if passage.kind == "attribute" else passage_excerpt
-    spoken = excerpt(passage.text, question)
-    evidence = Evidence(passage.text, spoken, None, product, stance, passage.kind)
+    excerpt = attribute_excerpt if best.speaker == "attribute" else passage_excerpt
+    spoken = best.spoken or excerpt(best.text, question)
+    evidence = Evidence(
+        best.text,
+        spoken,
+        best.question,
+        product,
+        stance,
+        best.speaker,
+        needs_question=bool(best.question),
+    )
     return Quote(evidence, yes, no) if spoken else None

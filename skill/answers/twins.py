@@ -8,18 +8,24 @@ from skill.inference.wording import normalise
 from skill.store.category import Category
 from skill.store.entries import ReadQuestion
 
-_WORTH_CONFIRMING = 0.04
-_CONFIRMED = 0.72
+_WORTH_CONFIRMING = 0.15
+_NEARLY = 0.5
+_CONFIRMED = 0.78
 _MATCHER_SHARE = 0.7  # the twin head errs differently, so it keeps a say
 
 
 @dataclass(frozen=True)
 class Twin:
-    """A stored question that is the shopper's, or its opposite."""
+    """A stored question that is probably the shopper's, or its opposite."""
 
     question: ReadQuestion
     flipped: bool
     chance: float
+
+    @property
+    def confirmed(self) -> bool:
+        """Whether its answers may be stated as fact. If not, they are quoted with their question."""
+        return self.chance >= _CONFIRMED
 
 
 def confirm_twins(
@@ -40,6 +46,6 @@ def confirm_twins(
             used += 1
             confirmed = confirm_twin(asked, stored.text)[:2]
             same, opposite = _MATCHER_SHARE * confirmed + (1 - _MATCHER_SHARE) * match[1:3]
-            if max(same, opposite) >= _CONFIRMED:
+            if max(same, opposite) >= _NEARLY:
                 twins.append(Twin(stored, bool(opposite > same), float(max(same, opposite))))
     return twins, used

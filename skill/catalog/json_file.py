@@ -2,12 +2,15 @@
 
 import ast
 import json
+import re
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
 from skill.catalog.rows import LINE_LIMIT, Row, open_bytes
 from skill.errors import InputError
+
+_DECIMAL = re.compile(r"\d{1,12}\.\d+")
 
 
 def _parse_line(line: bytes) -> object:
@@ -18,7 +21,11 @@ def _parse_line(line: bytes) -> object:
 
 
 def _row(line: int, value: object) -> Row:
-    return Row(line, value) if isinstance(value, dict) else Row(line, {}, "not a JSON object")
+    if not isinstance(value, dict):
+        return Row(line, {}, "not a JSON object")
+    # Programs write JSON, so unlike in a spreadsheet the point in "1.299" is a decimal point.
+    prices = {key: value[key] for key in ("price", "sale_price") if isinstance(value.get(key), str)}
+    return Row(line, value | {k: float(v) for k, v in prices.items() if _DECIMAL.fullmatch(v)})
 
 
 def read_json_lines(path: Path) -> Iterator[Row]:

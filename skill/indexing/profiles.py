@@ -61,7 +61,7 @@ class CategoryEvidence:
         )
 
     def _word_bags(self, shown: NDArray[np.bool_]) -> Floats:
-        """Hash each product's TF-IDF into a few hundred signed buckets."""
+        """Hash each product's unit TF-IDF vector into a few hundred signed buckets."""
         index, (texts, words, hashes) = self.index, self._words
         count = len(index.voters)
         passage_owners = np.repeat(np.arange(count), np.diff(index.passage_starts))
@@ -70,8 +70,10 @@ class CategoryEvidence:
         pairs, uses = np.unique((words * count + owners)[kept], return_counts=True)
         words, owners = np.divmod(pairs, count)
         holders = np.bincount(words, minlength=len(hashes))[words]
-        # A word that one product alone uses can only add noise to a comparison.
-        weights = (1 + np.log(uses)) * np.log((count + 1) / holders) ** 2 * (holders > 1)
+        weights = (1 + np.log(uses)) * np.log((count + 1) / holders) ** 2
+        weights /= np.sqrt(np.bincount(owners, weights**2, count))[owners]
+        # A word that one product alone uses makes it less like others, and hashed is only noise.
+        weights *= holders > 1
         signs = np.where(hashes[words] >> 31, 1, -1)
         buckets = owners * WORD_BUCKETS + hashes[words] % WORD_BUCKETS
         bags = np.bincount(buckets, weights * signs, count * WORD_BUCKETS)
@@ -92,7 +94,7 @@ class CategoryEvidence:
             _unit(_sums(_centred(index.passages.astype(np.float32)), index.passage_starts)),
             _unit(_sums(topics, starts)),
             _sums(topics * surprise, starts) / np.sqrt(votes + 1),
-            _unit(self._word_bags(shown)),
+            self._word_bags(shown),
             _sums(surprise, starts) / (votes + 3),
             np.log1p(np.diff(starts))[:, None] / 3,
         ]

@@ -79,6 +79,7 @@ def speakable(text: str, *, attributive: bool = False) -> str:
         return counted(found[1], _UNITS[re.sub(r"[. ]", "", (found[2] or found[3]).lower())])
 
     text = without_markup(text).replace("’", "'")
+    text = re.sub(r"(?<=\d) (in|g|m)(?=[.,;)]|$| x )", r"\1", text)  # a unit, as no noun follows
     text = _DIMENSION.sub(" by ", _EMOTICON.sub(" ", re.sub(r"(?<!\S)\.(?=\d)", "0.", text)))
     text = _MONEY.sub(lambda m: counted(m[2], _SAYINGS["currencies"][m[1]]), text)
     text = _SYMBOL.sub(

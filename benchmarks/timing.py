@@ -1,0 +1,45 @@
+"""What the benchmarks share."""
+
+import gzip
+import json
+import os
+import statistics
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from skill.voice.conversation import Conversation
+
+
+def read_rows(*paths: Path) -> list[dict[str, Any]]:
+    """Read JSON Lines files, gzipped or not."""
+    texts = (
+        gzip.decompress(p.read_bytes()) if p.suffix == ".gz" else p.read_bytes() for p in paths
+    )
+    return [json.loads(line) for text in texts for line in text.splitlines()]
+
+
+def use_one_core() -> None:
+    """Pin this process and its children. Call it before numpy or torch start their threads."""
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+
+
+def milliseconds(work: Callable[[Any], object], item: object) -> float:
+    """Time one call."""
+    started = time.perf_counter()
+    work(item)
+    return 1000 * (time.perf_counter() - started)
+
+
+def spread(times: Iterable[float]) -> dict[str, float]:
+    """Give the median and the 99th percentile."""
+    cuts = statistics.quantiles(times, n=100, method="inclusive")
+    return {"median": round(cuts[49], 2), "p99": round(cuts[98], 2)}
+
+
+def alexa_request(product: str, question: str) -> str:
+    """Make the JSON of a question, in a session that has picked the product."""
+    conversation = Conversation(lambda _: {"response": {}}, attributes={"product": product})
+    intent = {"name": "RelayIntent", "slots": {"query": {"name": "query", "value": question}}}
+    return json.dumps(conversation.send({"type": "IntentRequest", "intent": intent}).request)

@@ -1,0 +1,180 @@
+import pytest
+
+from skill.answers import answerer, passages, twins
+
+MUG = {"id": "mug", "title": "Norvane Travel Mug", "category": "mugs"}
+
+
+def mugs(count):
+    return [MUG] + [MUG | {"id": f"m{n}", "title": f"Brand{n} Travel Mug"} for n in range(count)]
+
+
+def test_own_answers_are_tallied_and_non_answers_dropped(shop_of):
+    answers = ["Yes, it never leaks.", "Yes it is, not a drop.", "Sorry, it was a gift."]
+    answer = shop_of([MUG], [("mug", "Is it leak proof?", *answers)]).ask(
+        "mug", "is this leakproof"
+    )
+    assert (answer.verdict, answer.source) == ("yes", "own_answers")
+    assert sum(item.count for item in answer.evidence) == 2
+    assert answer.p_yes > 0.9
+    assert answer.speech.startswith("Yes, according to two owners.")
+
+
+@pytest.mark.parametrize(
+    ("stored", "said", "asked", "verdict"),
+    [
+        ("Does it need an internet connection?", "No.", "can i use it offline", "yes"),
+        ("Is it loud?", "Yes.", "is it quiet", "no"),
+        ("Does it work with Windows 10?", "Yes.", "does it work with windows ten", "yes"),
+        ("Does it work with Windows 7?", "Yes.", "does it work with windows eight", "unknown"),
+        ("Is it dishwasher safe?", "Yes.", "is it microwave safe", "unknown"),
+        (
+            "Does it fit a cup holder?",
+            "It's a bit too wide for mine.",
+            "does it fit a cup holder",
+            "no",
+        ),
+        ("Does it leak?", "Not a drop in two years.", "does it leak", "no"),
+        ("How tall is it?", "About 8 inches.", "how tall is this", "quoted"),
+    ],
+)
+def test_twins_and_stances(shop_of, stored, said, asked, verdict):
+    assert shop_of([MUG], [("mug", stored, said)]).ask("mug", asked).verdict == verdict
+
+
+def test_an_opposite_questions_answer_is_read_with_its_question(shop_of):
+    answer = shop_of([MUG], [("mug", "Is it loud?", "No, not at all.")]).ask("mug", "is it quiet")
+    assert answer.evidence[0].stance == "yes"
+    assert "Is it loud" in answer.speech
+
+
+def test_dissent_is_always_heard(demo):
+    answer = demo.ask("duo", "does it fit through a regular doorway")
+    assert [item.stance for item in answer.evidence[:2]] == ["yes", "no"]
+    assert "bathroom door" in answer.speech
+
+
+def test_a_listing_that_says_otherwise_makes_it_mixed(demo):
+    answer = demo.ask("metro", "does it come with a rain cover")
+    assert answer.verdict == "mixed"
+    assert "Rain cover included" in answer.speech
+    assert "listing and its owners disagree" in answer.speech
+
+
+@pytest.mark.parametrize(
+    ("product", "question", "source", "words"),
+    [
+        ("swift", "how long is the cord", "listing", "the cord length is 30 inches"),
+        ("hush", "how much do they weigh", "listing", "250 grams"),
+        ("breeze", "do the wheels rattle", "reviews", "A reviewer wrote"),
+        ("breeze", "what does it cost", "listing", "on sale for 119 dollars and 99 cents"),
+        ("retro", "how much does this one cost", "listing", "from 49 dollars"),
+        ("sprint", "is it in stock", "listing", "out of stock"),
+    ],
+)
+def test_the_listing_and_reviews_are_quoted(demo, product, question, source, words):
+    answer = demo.ask(product, question)
+    assert answer.source == source
+    assert words.lower() in answer.speech.lower()
+
+
+def test_a_price_never_comes_from_an_owner(shop_of):
+    answer = shop_of([MUG], [("mug", "How much does it cost?", "I paid $5.")]).ask(
+        "mug", "How much does it cost?"
+    )
+    assert (answer.verdict, answer.evidence) == ("unknown", ())
+
+
+def test_similar_products_vote(demo):
+    answer = demo.ask("breeze", "is the seat fabric machine washable")
+    assert (answer.verdict, answer.source) == ("yes", "similar_products")
+    assert answer.speech.startswith("Probably yes. Nobody has answered that about the Larkwheel")
+    assert all(item.product != "breeze" for item in answer.evidence)
+
+
+def test_a_split_vote_says_so(shop_of):
+    said = ["Yes, it does.", "No, it does not.", "Yes, mine has one.", "No, sadly not."]
+    shop = shop_of(
+        mugs(4), [(f"m{n}", "Does it have a handle?", text) for n, text in enumerate(said)]
+    )
+    answer = shop.ask("mug", "does it have a handle")
+    assert (answer.verdict, answer.source) == ("unknown", "similar_products")
+    assert "too close to call" in answer.speech
+
+
+@pytest.mark.parametrize("copies", [1, 5])
+def test_one_voter_never_speaks_however_many_variants_it_has(shop_of, copies):
+    shop = shop_of(
+        mugs(copies), [(f"m{n}", "Does it have a handle?", "Yes, it does.") for n in range(copies)]
+    )
+    answer = shop.ask("mug", "does it have a handle")
+    assert (answer.verdict, answer.source) == ("unknown", "none")
+    assert 0 < answer.p_yes < 0.9
+
+
+@pytest.mark.parametrize("question", ["How tall is it?", "Is it free of lead?"])
+def test_other_products_never_answer_open_or_sensitive_questions(shop_of, question):
+    shop = shop_of(mugs(4), [(f"m{n}", question, f"Yes, all {n + 2} of mine.") for n in range(4)])
+    answer = shop.ask("mug", question)
+    assert (answer.source, answer.p_yes, answer.evidence) == ("none", None, ())
+
+
+def test_a_sensitive_question_is_quoted_shop_first_with_a_warning(demo):
+    answer = demo.ask("seed", "do they contain sesame")
+    assert (answer.verdict, answer.sensitive, answer.p_yes) == ("quoted", True, None)
+    assert answer.speech.startswith("The listing says: May contain sesame.")
+    assert "Do they contain sesame" in answer.speech
+    assert answer.speech.endswith("check the label to be sure.")
+
+
+def test_a_request_keeps_to_its_budget(demo, monkeypatch):
+    calls = []
+    for module, name in [
+        (answerer, "encode"),
+        (twins, "confirm_twin"),
+        (passages, "weigh_passage"),
+    ]:
+        real = getattr(module, name)
+        monkeypatch.setattr(
+            module, name, lambda *a, real=real, name=name: calls.append(name) or real(*a)
+        )
+    for question in [
+        "can it be folded",
+        "is it ok in the dishwasher",
+        "is a cover for rain in the box",
+    ]:
+        for product in ["breeze", "swift", "metro", "pip"]:
+            calls.clear()
+            demo.ask(product, question)
+            assert calls.count("encode") == 1
+            assert len(calls) <= 4
+
+
+def test_disagreement_on_a_sensitive_question_is_said_first(shop_of):
+    answers = [
+        "Yes, my daughter is allergic and eats these.",
+        "Yes, they are safe.",
+        "No, my son reacted.",
+    ]
+    question = "Are these safe for a peanut allergy?"
+    speech = shop_of([MUG], [("mug", question, *answers)]).ask("mug", question).speech
+    assert speech.startswith("The answers disagree.")
+    assert "my son reacted" in speech
+
+
+def test_with_no_categories_only_products_of_the_kind_are_voters(shop_of):
+    titles = [
+        "Travel Mug",
+        "Steel Travel Mug",
+        "Insulated Coffee Mug",
+        "Jogging Stroller",
+        "Gaming Headset",
+    ]
+    questions = [
+        (title, "Does it come in red?", f"Yes, I have {n} red ones.")
+        for n, title in enumerate(titles[1:], 2)
+    ]
+    shop = shop_of([{"id": title, "title": title} for title in titles], questions)
+    evidence = shop.ask("Travel Mug", "does it come in red").evidence
+    assert sum(item.count for item in evidence) == 2
+    assert all("Mug" in item.product for item in evidence)

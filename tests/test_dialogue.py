@@ -1,0 +1,217 @@
+import re
+
+import pytest
+
+from skill.voice.conversation import Conversation
+from tests.alexa_rules import assert_valid
+
+SCRIPTS = {
+    "find, page and pick": """
+        i'm looking for a stroller => ^I found .* First, .* Second, .* Third, .* Or say next
+        next => ^First,
+        go back => ^First,
+        the second one => What would you like to know
+        go back => ^First,
+        find a lawn mower => couldn't find a lawn mower
+    """,
+    "pick by brand and price": """
+        gaming headsets => I found two matches
+        the cheaper one => 32 dollars and 99 cents
+        the other one => 69 dollars
+        find earbuds => First,
+        the pellucid one => ^The Pellucid
+        the ninth one => isn't one of the choices
+    """,
+    "a question waits for its product": """
+        is it dishwasher safe => Which product is that about
+        a kettle => Which one do you mean
+        the whistling one => ^For the Hobbs.*: Yes, according to two owners
+    """,
+    "one breath": """
+        ask shelf talk if the Breeze stroller folds flat => ^For the Larkwheel.*: Yes, according to
+        does the gaming headset work with ps five => Which one do you mean
+        the ghost one => Yes, according to
+        what about the other one => ^For the Vexmoor.*: Yes
+        how long is the cord on the norvane swift kettle => 30 inches
+    """,
+    "a part or an accessory is not another product": """
+        find maplenook nest => I found
+        is the car seat included => ^Yes
+        does it have a cup holder => ^Yes
+    """,
+    "a word of some title is not a product": """
+        find auralark hush => I found
+        how long does the battery last => 45 hours
+        are peanuts in the ingredients => ^(?!For the)
+        find the breeze stroller => I found
+        is the cup holder removable => ^Yes
+        does the clear kettle have a filter in it => ^(?!For the Larkwheel)
+    """,
+    "commands with words before them": """
+        are there any cheap kettles => First, Hobbs
+        can you add it to my cart => Which one do you mean
+        no the first one => sent a link
+        can you repeat that => sent a link
+        headphones under twenty dollars => I found two matches
+        thanks that's all => Goodbye
+    """,
+    "a new search drops a waiting question": """
+        find kettles => First,
+        is it cordless => Which one do you mean
+        find strollers => Which one. Or
+        the first one => What would you like to know
+    """,
+    "about the product": """
+        find the breeze stroller => on sale for 119 dollars and 99 cents, down from 149
+        how much is it => on sale
+        tell me about it => Folds flat to slide under a bed
+        what's its full name => UPF 50 plus Canopy, Cup Holder and Storage Basket
+        repeat => UPF 50 plus Canopy
+        help => Ask anything about the Larkwheel
+        stop => ^Goodbye.$
+    """,
+    "compare": """
+        find stovetop kettles => I found two
+        which of these is dishwasher safe => (?=.*: yes, say its owners)(?=.*: no, say its owners)
+        which of these is lead free => too important
+        which one is cheaper => Whistling|Stovetop
+    """,
+    "an alternative after a no": """
+        find the norvane swift kettle => I found
+        can i set the temperature => ^No.* Owners of the .* say yes. Want to hear about it
+        yes => What would you like to know
+        can i set the temperature => ^Yes
+    """,
+    "none for a sensitive question": """
+        find fieldwren honey granola bars => I found
+        are these gluten free => barley malt.*check the label to be sure. What else
+    """,
+    "out of stock": """
+        find the ridgefinch sprint => out of stock
+        buy it => out of stock, so I can't add it
+    """,
+}
+
+
+@pytest.mark.parametrize("name", SCRIPTS)
+def test_script(demo, name):
+    conversation = demo.chat()
+    conversation.open()
+    for line in SCRIPTS[name].strip().splitlines():
+        utterance, pattern = line.strip().split(" => ")
+        assert re.search(pattern, assert_valid(conversation.say(utterance).response)), utterance
+
+
+def test_first_replies_are_at_most_60_words(demo):
+    questions = {q.text for q in demo.store.get().category("strollers").all_questions()}
+    for question in sorted(questions)[::2]:
+        conversation = Conversation(demo.skill.handle, attributes={"results": ["breeze"]})
+        assert len(conversation.say(f"tell me {question}").speech.split()) <= 60
+
+
+def test_follow_ups_go_on_without_repeating(demo):
+    conversation = demo.chat()
+    conversation.say("find the breeze stroller")
+    words = ["can i fold it with one hand", "why", *["what else do people say"] * 5]
+    speeches = [conversation.say(utterance).speech for utterance in words]
+    quotes = re.findall(r"said: ([^.!]+)", " ".join(speeches))
+    assert len(set(quotes)) == len(quotes) > 1
+    assert "everything I have" in speeches[-1]
+    first, second = (conversation.say("which products").speech for _ in range(2))
+    assert first.startswith("For the ")
+    assert first != second
+
+
+def test_a_finished_one_shot_answer_ends_the_session(demo):
+    exchange = demo.chat().say("ask shelf talk does the swift kettle beep")
+    assert exchange.response["response"]["shouldEndSession"] is True
+
+
+def test_feedback_and_unanswered_questions_reach_the_merchant(own_demo):
+    conversation = own_demo.chat()
+    for words in [
+        "find the breeze stroller",
+        "does it play music",
+        "does it fold flat",
+        "that helped",
+    ]:
+        conversation.say(words)
+    assert "told the shop" in conversation.say("that's wrong").speech
+    assert [(note.kind, note.question) for note in own_demo.journal.notes()] == [
+        ("unanswered", "does it play music"),
+        ("helped", "does it fold flat"),
+        ("wrong", "does it fold flat"),
+    ]
+    assert own_demo.journal.counts() == {"none": 1, "own_answers": 1}
+
+
+def test_the_same_title_is_told_apart_by_price(shop_of):
+    shop = shop_of(
+        [{"id": str(price), "title": "Travel Mug", "price": price} for price in (5, 7.5)],
+        currency="gbp",
+    )
+    speech = shop.chat("en-GB").say("find a mug").speech
+    assert "at 5 pounds" in speech
+    assert "at 7 pounds and 50 pence" in speech
+
+
+@pytest.mark.parametrize("has_screen", [False, True])
+def test_apl_goes_only_to_screens_and_touch_selects(demo, has_screen):
+    conversation = Conversation(demo.skill.handle, has_screen=has_screen)
+    listed = conversation.say("find kettles").response
+    assert ("directives" in listed["response"]) == has_screen
+    assert (
+        conversation.touch(2).response["sessionAttributes"]["product"]
+        == listed["sessionAttributes"]["results"][1]
+    )
+
+
+@pytest.mark.parametrize(
+    ("product", "link", "words"),
+    [
+        ({"id": "a b&c"}, "https://shop.example/?add-to-cart=a%20b%26c", "in your cart"),
+        (
+            {"id": "a", "variants": ["S", "L"], "url": "https://shop.example/a"},
+            "https://shop.example/a",
+            "can't add it from here",
+        ),
+    ],
+)
+def test_a_card_links_to_the_merchants_cart(shop_of, product, link, words):
+    conversation = shop_of(
+        [product | {"title": "Travel Mug"}], cart_link="https://shop.example/?add-to-cart={id}"
+    ).chat()
+    conversation.say("find a mug")
+    exchange = conversation.say("add it to my cart")
+    assert exchange.response["response"]["card"]["content"].endswith(f"\n{link}")
+    assert words in exchange.speech
+
+
+@pytest.mark.parametrize(
+    ("status", "result", "words"),
+    [
+        ("200", None, "in your Amazon cart"),
+        ("200", {"code": "AlexaShopping.NoOffersFound"}, "can't offer"),
+        ("200", {"code": "AlexaShopping.RetryLaterError"}, "try again later"),
+        ("200", {"code": "AlexaShopping.InventedLater"}, "didn't go through"),
+        ("204", None, "haven't added"),
+        ("500", None, "didn't go through"),
+    ],
+)
+def test_shopping_actions_hand_over_and_resume(shop_of, status, result, words):
+    conversation = shop_of(
+        [{"id": "mug", "title": "Travel Mug", "asin": "B000000000", "price": 5}]
+    ).chat()
+    conversation.say("find a mug")
+    response = conversation.say("add it to my cart").response["response"]
+    assert list(response) == ["directives"]
+    (directive,) = response["directives"]
+    assert directive["input"] == {"products": [{"asin": "B000000000"}]}
+    cause = {
+        "type": "ConnectionCompleted",
+        "token": directive["token"],
+        "status": {"code": status},
+        "result": result,
+    }
+    assert words in conversation.send({"type": "SessionResumedRequest", "cause": cause}).speech
+    assert "It's 5." in conversation.say("how much is it").speech
