@@ -27,6 +27,8 @@ def test_own_answers_are_tallied_and_non_answers_dropped(shop_of):
         ("Is it loud?", "Yes.", "is it quiet", "no"),
         ("Does it work with Windows 10?", "Yes.", "does it work with windows ten", "yes"),
         ("Does it work with Windows 7?", "Yes.", "does it work with windows eight", "unknown"),
+        ("does it drip", "No.", "does it keep water warm", "unknown"),
+        ("Does the outside get hot", "Yes.", "can you choose the temperature", "unknown"),
         ("Is it dishwasher safe?", "Yes.", "is it microwave safe", "unknown"),
         (
             "Does it fit a cup holder?",

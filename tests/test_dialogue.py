@@ -114,7 +114,7 @@ def test_follow_ups_go_on_without_repeating(demo):
     conversation.say("find the breeze stroller")
     words = ["can i fold it with one hand", "why", *["what else do people say"] * 5]
     speeches = [conversation.say(utterance).speech for utterance in words]
-    quotes = re.findall(r"said: ([^.!]+)", " ".join(speeches))
+    quotes = re.findall(r"(?:said|like): ([^.!]+)", " ".join(speeches))
     assert len(set(quotes)) == len(quotes) > 1
     assert "everything I have" in speeches[-1]
     first, second = (conversation.say("which products").speech for _ in range(2))
@@ -123,7 +123,7 @@ def test_follow_ups_go_on_without_repeating(demo):
 
 
 def test_a_finished_one_shot_answer_ends_the_session(demo):
-    exchange = demo.chat().say("ask shelf talk does the swift kettle beep")
+    exchange = demo.chat().say("ask shelf talk does the camping kettle whistle")
     assert exchange.response["response"]["shouldEndSession"] is True
 
 

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoModelForSequenceClassification
 
-from skill.inference.encoder import RELATIONS, encode
+from skill.inference.encoder import RELATIONS, encode, relate
 from skill.inference.matcher import BEARINGS, tokenize_pair
 from skill.inference.wording import normalise
 from training.backbone import MS_MARCO, WIDTH, Backbone, mean_pool, unpack
@@ -27,6 +27,8 @@ _REFERENCE_PAIRS = (
     ("is it dishwasher safe", "Hand wash only."),
 )
 _NUMBER = re.compile(r"\d+")
+_SHORT_PAIR = 18  # words
+_LOOSELY = (0.3, 0.62)  # cosines; nearly all true twins lie above
 _DISTRACTORS = 60
 _ALIKE_QUESTIONS = 0.45
 
@@ -57,6 +59,31 @@ def distractors(passages: list[Pair], count: int) -> list[Pair]:
         nearest = pool[(texts[pool] @ questions[i]).argmax()]
         found.append(Pair(passages[i].question, passages[nearest].other, "nothing"))
     return found
+
+
+def strangers(twins: list[Pair], count: int) -> list[Pair]:
+    """Pair loosely related questions that the twin head lets through.
+
+    Every labelled `different` pair shares words, so without these the matcher learns that
+    questions with few words in common are opposites.
+    """
+    short = [pair for pair in twins if len(f"{pair.question} {pair.other}".split()) <= _SHORT_PAIR]
+    opposites = [pair for pair in short if pair.label == "opposite"]
+    chosen = (
+        random.sample(opposites, len(opposites))[:1500] + random.sample(short, len(short))[:2000]
+    )
+    asked, stored = (
+        np.stack([encode(getattr(p, side)).vector for p in chosen])
+        for side in ("question", "other")
+    )
+    found = []
+    for i, pair in enumerate(chosen):
+        cosines = stored @ asked[i]
+        pool = np.flatnonzero((cosines > _LOOSELY[0]) & (cosines < _LOOSELY[1]))
+        pool = np.array([j for j in pool if chosen[j].other != pair.other][:200], int)
+        if len(pool) and len(pool := pool[relate(asked[i], stored[pool])[:, 2] < 0.85]):
+            found.append(Pair(pair.question, chosen[random.choice(pool)].other, "different"))
+    return random.sample(found, min(count, len(found)))
 
 
 class Matcher(nn.Module):
@@ -147,6 +174,17 @@ def main() -> None:
         }
 
     fit("matcher", model, epoch, check, options, rate=1.8e-4)
+
+    def polish() -> list[Step]:
+        opposites = [pair for pair in twins if pair.label == "opposite"]
+        mixed = strangers(twins, 2600) + random.sample(opposites, len(opposites))[:1000]
+        mixed += random.sample(twins, len(twins))[:3000]
+        kept = random.sample(judged + answering + misses, len(passages))[:600]
+        return batches(mixed, 32, model.twin_loss) + batches(kept, 32, model.passage_loss)
+
+    options.epochs = 1
+    random.seed(options.seed)
+    fit("matcher-polished", model, polish, check, options, rate=5e-5)
     inputs = [model.backbone.vocabulary.inputs(tokenize_pair(*pair)) for pair in _REFERENCE_PAIRS]
     outputs = [model(*map(torch.from_numpy, given.values())) for given in inputs]
     export("matcher", model, inputs[0])

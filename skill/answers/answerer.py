@@ -130,14 +130,16 @@ def answer(
 
     vote = hold_vote(category, listing.row, question, encoding.vector, nearby) if yes_no else None
     p_yes = _updated(vote.p_yes, own, quote) if vote else None
-    if is_answered or (own.evidence and not quote):
+    if is_answered:
         finding = _own_finding(own, quote, p_yes)
     elif quote:
         finding = _quote_finding(quote, p_yes)
+    elif vote and (voted := report_vote(category, listing, vote)):
+        finding = voted
+    elif own.evidence:  # of a twin that is likely, but not confirmed
+        finding = _own_finding(own, None, p_yes)
     else:
-        finding = (vote and report_vote(category, listing, vote)) or Finding(
-            "unknown", "none", p_yes, False
-        )
+        finding = Finding("unknown", "none", p_yes, False)
     if vote and finding.verdict == "no" and pairs == PAIRS:
         spare = pairs - used - len(passages)
         return replace(

@@ -38,6 +38,11 @@ class Nearby:
         chances: Floats = self.matches[:, 1] + self.matches[:, 2]
         return chances
 
+    @property
+    def cosines(self) -> Floats:
+        """How near each is. The twin head was trained on near pairs, and errs on far ones."""
+        return self.matches[:, 0]
+
     def take(self, places: Rows) -> "Nearby":
         """Keep some, in the order given."""
         return Nearby(self.rows[places], self.matches[places])

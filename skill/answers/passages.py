@@ -62,9 +62,9 @@ def passages_of(product: Product) -> list[Passage]:
 
 def _nearest_answer(category: Category, own: Nearby) -> list[Candidate]:
     """Take a full answer to the nearest question, which may say what the shopper wants too."""
-    if not len(own.rows) or (cosine := float(own.matches[:, 0].max())) < _RELATED:
+    if not len(own.rows) or (cosine := float(own.cosines.max())) < _RELATED:
         return []
-    stored = category.question(own.rows[own.matches[:, 0].argmax()])
+    stored = category.question(own.rows[own.cosines.argmax()])
     full = (a for a in stored.answers if is_helpful(a) and len(a.spoken.split()) >= _FULL_ANSWER)
     speaker: Speaker = "shop" if stored.by_shop else "owner"
     # Two questions lie nearer each other than a question and its answer do.

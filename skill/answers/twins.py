@@ -9,6 +9,7 @@ from skill.store.category import Category
 from skill.store.entries import ReadQuestion
 
 _WORTH_CONFIRMING = 0.15
+_NEAR = 0.45  # the cosine
 _NEARLY = 0.5
 _CONFIRMED = 0.78
 _MATCHER_SHARE = 0.7  # the twin head errs differently, so it keeps a say
@@ -36,7 +37,7 @@ def confirm_twins(
     candidates = [
         (category.question(row), match)
         for row, match, twinness in zip(own.rows, own.matches, own.twinness, strict=True)
-        if twinness >= _WORTH_CONFIRMING or match[0] > 0.99
+        if (twinness >= _WORTH_CONFIRMING and match[0] >= _NEAR) or match[0] > 0.99
     ]
     twins, used = [], 0
     for stored, match in sorted(candidates, key=lambda item: not item[0].by_shop):

@@ -16,8 +16,9 @@ from skill.store.entries import Listing
 SAME_KIND = 0.4
 """The least cosine of the titles of two products of one kind."""
 _REAL_TWIN = 0.5
+_NEAR_TWIN, _NEAR_OPPOSITE = 0.6, 0.72
 _FEWEST_VOTERS = 2
-_MOST_NAMED = 12
+_MOST_NAMED = 5  # the heaviest; the rest count in the belief, but are hardly similar
 _PROBABLY = 0.78
 
 
@@ -53,12 +54,16 @@ def _verdict(p_yes: float, voters: list[Voter]) -> Verdict:
 def report_vote(category: Category, listing: Listing, vote: Vote) -> Finding | None:
     """Say how the real twins voted, if there are enough of them."""
     others, counted = vote.ballot.others, vote.counted
-    real = np.flatnonzero(others.twinness >= _REAL_TWIN)
+    # No matcher confirms these, and the twin head is too ready to call far questions opposites.
+    near = np.where(others.matches[:, 2] > others.matches[:, 1], _NEAR_OPPOSITE, _NEAR_TWIN)
+    real = np.flatnonzero((others.twinness >= _REAL_TWIN) & (others.cosines >= near))
     if not listing.product.category:  # then only titles tell what is a similar product
         owners = category.index.owners[others.rows[real]]
         real = real[~(category.index.title_closeness(listing.row, owners) < SAME_KIND)]
     voters, found = [], []
-    for place in real[np.argsort(-counted.weights[real], kind="stable")][:_MOST_NAMED]:
+    for place in real[np.argsort(-counted.weights[real], kind="stable")]:
+        if len(voters) == _MOST_NAMED:
+            break
         _, same, opposite, lean = others.matches[place]
         stored, flipped = category.question(others.rows[place]), bool(opposite > same)
         stance: Stance = "yes" if (lean >= 0.5) != flipped else "no"
@@ -77,6 +82,7 @@ def report_vote(category: Category, listing: Listing, vote: Vote) -> Finding | N
         found.append((answer, Evidence(*said, stance, "similar", needs_question=flipped)))
     if len(voters) < _FEWEST_VOTERS:
         return None
-    evidence = reading_order(consolidate_evidence(found), "yes" if vote.p_yes >= 0.5 else "no")
+    yes = sum(voter.stance == "yes" for voter in voters)
+    evidence = reading_order(consolidate_evidence(found), "yes" if 2 * yes >= len(voters) else "no")
     verdict = _verdict(vote.p_yes, voters)
     return Finding(verdict, "similar_products", vote.p_yes, False, evidence, tuple(voters))

@@ -52,7 +52,7 @@ def _follow(candidate: Candidate, readings: list[Reading]) -> _Naming:
     while fitting := [r for r in readings if r.places.start == place and r.term in allowed]:
         reading = max(fitting, key=lambda r: (r.likeness, len(r.places)))
         place, used = reading.places.stop, used | {reading.term}
-        is_noun = reading.term.endswith(noun) or reading.term in kind
+        is_noun = reading.term.endswith((noun, *kind))
         if (
             is_noun
             or reading.term in own
@@ -78,7 +78,9 @@ def find_mention(products: Products, said: list[str]) -> Mention | None:
     length = max(count for count, words in enumerate(prefixes) if len(words) <= longest)
     if not (longest and length):
         return None
-    named = [naming for naming in namings if naming.length == longest]
+    # Fewer terms mean that the words stand side by side in the title, as in "camping kettle".
+    fewest = min(len(naming.terms) for naming in namings if naming.length == longest)
+    named = [n for n in namings if (n.length, len(n.terms)) == (longest, fewest)]
     named.sort(key=lambda naming: (naming.unsaid, -naming.candidate.asked, naming.candidate.id))
     best = named[0]
     exact = best.by_name and not best.unsaid and all(naming.unsaid for naming in named[1:])

@@ -38,7 +38,7 @@ def title_words(text: str) -> list[str]:
 def cut(words: list[str], limit: int = WORD_LIMIT) -> list[str]:
     """Keep the first words, not ending on a connector."""
     kept = words[:limit]
-    while len(kept) > 1 and kept[-1].lower() in _CONNECTORS and len(words) > limit:
+    while len(kept) > 1 and kept[-1].lower() in _CONNECTORS:
         kept.pop()
     return kept
 

@@ -47,7 +47,8 @@ def name_of(locale: Locale, listing: Listing, name: str = "") -> str:
     has_article = name.split()[0].lower() in locale.grammar["determiners"]
     # "The Norvane Kettle", but not "the Halo 3": a title with no brand may be a proper name.
     is_proper = not (listing.product.brand or (listing.parts and listing.parts.brand))
-    return name if has_article or is_proper else locale.say("named", name=name)
+    is_possessive = any(word.endswith("'s") for word in name.split()[:2])
+    return name if has_article or is_proper or is_possessive else locale.say("named", name=name)
 
 
 def price_of(locale: Locale, offer: Offer) -> str:
@@ -83,17 +84,16 @@ def quote(locale: Locale, evidence: Evidence, form: str = "") -> str:
 def _vote_lead(locale: Locale, finding: Finding, name: str) -> str:
     total = len(finding.voters)
     yes = sum(voter.stance == "yes" for voter in finding.voters)
-    if finding.verdict != "unknown":
-        agreeing = yes if finding.verdict == "yes" else total - yes
-        key = "share_of" if agreeing < total else "share_all" if total > 2 else "share_both"
-        share = locale.say(key, count=agreeing, total=total)
-        return locale.say(
-            "voted", verdict=locale.say(finding.verdict).lower(), name=name, share=share
-        )
-    if 0 < yes < total:
+    most, verdict = max(yes, total - yes), locale.say("yes" if 2 * yes > total else "no").lower()
+    if finding.verdict == "unknown" and 2 * most - total <= 1:
         return locale.say("too_close", name=name, yes=yes, no=total - yes)
+    key = "share_of" if most < total else "share_all" if total > 2 else "share_both"
+    share = locale.say(key, count=most, total=total)
     return locale.say(
-        "too_weak", name=name, count=total, verdict=locale.say("yes" if yes else "no").lower()
+        "too_weak" if finding.verdict == "unknown" else "voted",
+        verdict=verdict,
+        name=name,
+        share=share,
     )
 
 
@@ -145,7 +145,8 @@ def tell(
         and not finding.sensitive
         and not any(e.question is None for e in finding.evidence[:2])
     )
-    form = "" if not lead_names_them else "only" if owners == 1 else "counted"
+    shorter = "alike" if finding.voters else "only" if owners == 1 else "counted"
+    form = shorter if lead_names_them else ""
     heard: list[int] = []
     for place in unheard(finding, [])[:QUOTES_AT_ONCE]:
         evidence = finding.evidence[place]

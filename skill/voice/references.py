@@ -93,7 +93,7 @@ def _is_another_product(turn: Turn, mention: Mention, *, beside_pronoun: bool) -
         return True
     current, named = (turn.store.listing(key) for key in (turn.state.product, mention.products[0]))
     noun = terms(plain_words(parts_of(current).name)[-1:])
-    if mention.terms.intersection(noun) and len(mention.terms) > 1:
+    if mention.length > 1 and any(word.endswith(tuple(noun)) for word in mention.terms):
         return True
     if beside_pronoun or mention.terms <= {*terms(plain_words(current.product.title))}:
         return False
