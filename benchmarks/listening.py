@@ -22,7 +22,7 @@ _VOICES = (
     "en/en_US/ljspeech/medium/en_US-ljspeech-medium",
     "en/en_US/john/medium/en_US-john-medium",
 )
-_WHISPER = "openai/whisper-base"
+_WHISPER = "openai/whisper-small"
 _RATE = 16_000
 
 
@@ -51,7 +51,7 @@ def main() -> None:
         sound = np.pad(resample_poly(sound, _RATE, voice.config.sample_rate), _RATE // 4)
         features = processor(sound, sampling_rate=_RATE, return_tensors="pt").input_features
         heard = processor.batch_decode(
-            whisper.generate(features, language="en", max_new_tokens=30), skip_special_tokens=True
+            whisper.generate(features, language="en", max_length=34), skip_special_tokens=True
         )[0]
         conversation = shop.chat()
         conversation.open()

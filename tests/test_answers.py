@@ -68,6 +68,7 @@ def test_a_listing_that_says_otherwise_makes_it_mixed(demo):
     [
         ("swift", "how long is the cord", "listing", "the cord length is 30 inches"),
         ("hush", "how much do they weigh", "listing", "250 grams"),
+        ("breeze", "how much does it weigh", "listing", "13 pounds"),
         ("breeze", "do the wheels rattle", "reviews", "A reviewer wrote"),
         ("breeze", "what does it cost", "listing", "on sale for 119 dollars and 99 cents"),
         ("retro", "how much does this one cost", "listing", "from 49 dollars"),

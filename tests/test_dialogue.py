@@ -12,6 +12,8 @@ SCRIPTS = {
         go back => ^First,
         the second one => What would you like to know
         go back => ^First,
+        find a zorblax kettle => couldn't find a zorblax kettle, but .* First,
+        save that again => couldn't find a zorblax kettle
         find a lawn mower => couldn't find a lawn mower
     """,
     "pick by brand and price": """
@@ -123,7 +125,7 @@ def test_follow_ups_go_on_without_repeating(demo):
 
 
 def test_a_finished_one_shot_answer_ends_the_session(demo):
-    exchange = demo.chat().say("ask shelf talk does the camping kettle whistle")
+    exchange = demo.chat().say("ask shelf talk where is the breeze stroller made")
     assert exchange.response["response"]["shouldEndSession"] is True
 
 

@@ -19,6 +19,7 @@ _WORTH_WEIGHING = 0.3
 _RELATED = 0.55
 _QUESTION_HEAD_START = 0.1
 _FULL_ANSWER = 5  # words
+_USUAL_COSINE = 0.4
 _ANSWERS = 0.9
 _PLAINLY = 0.8
 
@@ -93,7 +94,9 @@ def best_quote(
         yes, no, _, nothing = map(
             float, weigh_passage(question, candidate.spoken or candidate.text)
         )
-        if 1 - nothing >= _ANSWERS:
+        # The encoder is a second opinion on passages; the matcher undervalues terse attributes.
+        nearness = 0 if candidate.question else max(0, candidate.cosine - _USUAL_COSINE) / 2
+        if 1 - nothing + nearness >= _ANSWERS:
             weighed.append((candidate.cosine - nothing, candidate, yes, no))
     if not weighed:
         return None

@@ -25,7 +25,7 @@ class Twin:
 
     @property
     def confirmed(self) -> bool:
-        """Whether its answers may be stated as fact. If not, they are quoted with their question."""
+        """Whether its answers may be stated as fact. If not, they are only quoted."""
         return self.chance >= _CONFIRMED
 
 

@@ -23,11 +23,12 @@ def _likeliest_name(chances: Floats) -> list[int]:
 
 
 def _drop_repeats(words: list[re.Match[str]], tags: NDArray[np.intp]) -> None:
-    """Drop a word that a part already has, unless they are in one run, as in "Bora Bora"."""
+    """Drop a word that a part already has, unless they are in one run, as in "Side-by-Side"."""
     seen: dict[tuple[str, int], int] = {}
     for place, word in enumerate(words):
         first = seen.setdefault((word[0].lower(), int(tags[place])), place)
-        if (tags[first:place] != tags[place]).any():
+        between = (i for i in range(first, place) if words[i][0].isalnum())
+        if any(tags[i] != tags[place] for i in between):
             tags[place] = _DROP
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from skill.store.entries import Listing
+from skill.titles.mentions import find_mention
 from skill.titles.speakable import speakable
 from skill.voice import following_up
 from skill.voice.asking import ask, ask_again, choose
@@ -35,6 +36,11 @@ def launch(turn: Turn) -> Reply:
 
 def _not_found(turn: Turn, text: str) -> Reply:
     query = speakable(" ".join(text.split()[:_ECHOED_WORDS]))
+    # With "a walnut kettle" not in the shop, its kettles are still worth hearing.
+    kind = find_mention(turn.store.products, text.split()[-1:])
+    if kind and not kind.by_name and len(kind.products) > 1 and not turn.state.buying:
+        turn.state.pending = ""
+        return read_results(turn, kind.products, turn.say("not_exactly", query=query))
     return Reply(turn.say("not_found", query=query), turn.say("ask_other_product"))
 
 

@@ -4,10 +4,13 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
+from rapidfuzz import fuzz, process
+
 from skill.voice.locale import Locale
 
 SLOT = re.compile(r"\{(\w+)\}")
 FALLBACK = "AMAZON.FallbackIntent"
+_MISHEARD = 86
 _LONGEST = 300  # characters; Alexa's slots hold fewer
 
 
@@ -86,4 +89,9 @@ def match(locale: Locale, utterance: str) -> Heard:
         inner, inner_is_closed = _match_sample(locale, text.removeprefix(f"{lead} "))
         if inner_is_closed or (heard.slot == "phrase" and inner.slot != "phrase"):
             return inner
+    # Like Alexa's own matching, allow for a misheard word in a command: "save that again".
+    if heard.slot == "phrase" and " " in text:
+        fixed = _tables(locale)[0]
+        if near := process.extractOne(text, [*fixed], scorer=fuzz.ratio, score_cutoff=_MISHEARD):
+            return Heard(fixed[near[0]])
     return heard
