@@ -60,7 +60,8 @@ def report_vote(category: Category, listing: Listing, vote: Vote) -> Finding | N
     if not listing.product.category:  # then only titles tell what is a similar product
         owners = category.index.owners[others.rows[real]]
         real = real[~(category.index.title_closeness(listing.row, owners) < SAME_KIND)]
-    voters, found = [], []
+    voters: list[Voter] = []
+    found = []
     for place in real[np.argsort(-counted.weights[real], kind="stable")]:
         if len(voters) == _MOST_NAMED:
             break
