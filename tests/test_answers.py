@@ -181,3 +181,10 @@ def test_with_no_categories_only_products_of_the_kind_are_voters(shop_of):
     evidence = shop.ask("Travel Mug", "does it come in red").evidence
     assert sum(item.count for item in evidence) == 2
     assert all("Mug" in item.product for item in evidence)
+
+
+def test_a_title_can_settle_a_question(shop_of):
+    answer = shop_of([{"id": "pad", "title": "Microsoft Xbox 360 Wireless Controller"}]).ask(
+        "pad", "is it wireless"
+    )
+    assert (answer.verdict, answer.source) == ("yes", "listing")

@@ -12,8 +12,8 @@ SCRIPTS = {
         go back => ^First,
         the second one => What would you like to know
         go back => ^First,
-        find a zorblax kettle => couldn't find a zorblax kettle, but .* First,
-        save that again => couldn't find a zorblax kettle
+        find a talking dinosaur shaped kettle => couldn't find a talking dinosaur shaped kettle, but .* First,
+        save that again => couldn't find a talking dinosaur shaped kettle
         find a lawn mower => couldn't find a lawn mower
     """,
     "pick by brand and price": """

@@ -34,6 +34,11 @@ class Candidate:
     question: str | None = None
     spoken: str = ""
 
+    @property
+    def statement(self) -> str:
+        """What the matcher reads. It learnt from sentences, so a title is made into one."""
+        return f"it is a {self.text}" if self.speaker == "title" else self.spoken or self.text
+
 
 @dataclass(frozen=True)
 class Quote:
@@ -91,9 +96,7 @@ def best_quote(
     """Cross-encode the candidates, and quote the one that best answers, if any does."""
     weighed = []
     for candidate in found:
-        yes, no, _, nothing = map(
-            float, weigh_passage(question, candidate.spoken or candidate.text)
-        )
+        yes, no, _, nothing = map(float, weigh_passage(question, candidate.statement))
         # The encoder is a second opinion on passages; the matcher undervalues terse attributes.
         nearness = 0 if candidate.question else max(0, candidate.cosine - _USUAL_COSINE) / 2
         if 1 - nothing + nearness >= _ANSWERS:

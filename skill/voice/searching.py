@@ -6,15 +6,22 @@ from decimal import Decimal
 from skill.answers.offer import offer_of
 from skill.inference.wording import normalise
 from skill.titles.search import search
+from skill.titles.telling_apart import sound
 from skill.voice.references import content_words
-from skill.voice.turn import Turn
+from skill.voice.turn import MOST_RESULTS, Turn
 
 
 def _searched(turn: Turn, text: str) -> list[str]:
     words = content_words(turn, text)
     # The "one" of "xbox one" is part of a name.
     query = [*words, "one"] if words and text.endswith(f"{words[-1]} one") else words
-    return [match.id for match in search(turn.store.products, " ".join(query))]
+    # Nobody can choose by ear between listings with one title and one price, so the best stands in.
+    distinct: dict[object, str] = {}
+    for match in search(turn.store.products, " ".join(query))[: 2 * MOST_RESULTS]:
+        product = turn.store.listing(match.id).product
+        heard = sound(f"{product.brand} {product.title} {product.short_title}")
+        distinct.setdefault((heard, offer_of(product)), match.id)
+    return list(distinct.values())
 
 
 def searched(turn: Turn, text: str) -> list[str]:
