@@ -10,7 +10,8 @@ import tempfile
 from pathlib import Path
 
 import skill
-from benchmarks.timing import alexa_request, milliseconds, read_rows, spread
+from benchmarks.timing import alexa_request, milliseconds, spread
+from training.data import read_rows
 
 _QUESTIONS, _CROWDED = 3000, 1000
 

@@ -5,22 +5,18 @@ STORE holds the Amazon video games and appliances. The searches are model-writte
 test split are not for tuning.
 """
 
-import hashlib
 import sys
 from pathlib import Path
 
 import skill
-from benchmarks.timing import read_rows
+from training.data import read_rows, text_key
 
 
 def main(store: str, split: str = "test") -> None:
     """Search through the whole skill, as a shopper would."""
     shop = skill.Shop(store)
     titles = {item.product.id: item.product.title for item in shop.store.get().products.all()}
-    keys = {
-        product: hashlib.sha256(title.encode()).hexdigest()[:16]
-        for product, title in titles.items()
-    }
+    keys = {product: text_key(title) for product, title in titles.items()}
     rows = [
         row
         for row in read_rows(Path(__file__).with_name("searches.jsonl"))

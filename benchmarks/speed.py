@@ -4,7 +4,7 @@ Usage: python -m benchmarks.speed STORE QUESTIONS.jsonl TITLES.jsonl
 QUESTIONS has {"product", "question"} lines that the store has not seen.
 """
 
-from benchmarks.timing import alexa_request, milliseconds, read_rows, spread, use_one_core
+from benchmarks.timing import alexa_request, milliseconds, spread, use_one_core
 
 use_one_core()
 
@@ -27,6 +27,7 @@ from transformers import AutoModelForTokenClassification, AutoTokenizer, pipelin
 
 import skill
 from skill.aws.function import Function
+from training.data import read_rows
 
 PEER = "sentence-transformers/all-MiniLM-L6-v2"
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"

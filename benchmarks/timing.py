@@ -1,23 +1,13 @@
 """What the benchmarks share."""
 
-import gzip
 import json
 import os
 import statistics
 import time
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import Any
 
 from skill.voice.conversation import Conversation
-
-
-def read_rows(*paths: Path) -> list[dict[str, Any]]:
-    """Read JSON Lines files, gzipped or not."""
-    texts = (
-        gzip.decompress(p.read_bytes()) if p.suffix == ".gz" else p.read_bytes() for p in paths
-    )
-    return [json.loads(line) for text in texts for line in text.splitlines()]
 
 
 def use_one_core() -> None:

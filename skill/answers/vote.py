@@ -55,7 +55,9 @@ def report_vote(category: Category, listing: Listing, vote: Vote) -> Finding | N
     """Say how the real twins voted, if there are enough of them."""
     others, counted = vote.ballot.others, vote.counted
     # No matcher confirms these, and the twin head is too ready to call far questions opposites.
-    near = np.where(others.matches[:, 2] > others.matches[:, 1], _NEAR_OPPOSITE, _NEAR_TWIN)
+    _, same, opposite, leans = others.matches.T
+    flips = opposite > same
+    near = np.where(flips, _NEAR_OPPOSITE, _NEAR_TWIN)
     real = np.flatnonzero((others.twinness >= _REAL_TWIN) & (others.cosines >= near))
     if not listing.product.category:  # then only titles tell what is a similar product
         owners = category.index.owners[others.rows[real]]
@@ -65,8 +67,8 @@ def report_vote(category: Category, listing: Listing, vote: Vote) -> Finding | N
     for place in real[np.argsort(-counted.weights[real], kind="stable")]:
         if len(voters) == _MOST_NAMED:
             break
-        _, same, opposite, lean = others.matches[place]
-        stored, flipped = category.question(others.rows[place]), bool(opposite > same)
+        lean = leans[place]
+        stored, flipped = category.question(others.rows[place]), bool(flips[place])
         stance: Stance = "yes" if (lean >= 0.5) != flipped else "no"
         agreeing = [
             a for a in stored.answers if is_helpful(a) and stance_of(a, flipped=flipped) == stance
