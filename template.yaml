@@ -9,9 +9,22 @@ Parameters:
     AllowedPattern: amzn1\.ask\.skill\.[\w-]+
   StoreIn:
     Type: String
-    Description: Read the store from the bucket, or from the store folder that was built into the package
-    AllowedValues: [bucket, package]
+    Description: Read the store from the bucket, the store folder that was built into the package, or PostgreSQL
+    AllowedValues: [bucket, package, database]
     Default: bucket
+  DatabaseSecret:
+    Type: String
+    Description: For a database, the ARN of the Secrets Manager secret that holds its address
+    AllowedPattern: (arn:[\w-]+:secretsmanager:[\w:/+=.@-]+)?
+    Default: ""
+  SubnetIds:
+    Type: CommaDelimitedList
+    Description: For a database in a VPC, subnets that reach it and Secrets Manager
+    Default: ""
+  SecurityGroupIds:
+    Type: CommaDelimitedList
+    Description: For a database in a VPC, the function's security groups
+    Default: ""
   SnapStartOn:
     Type: String
     Description: SnapStart skips loading the models, but its snapshot is billed even at rest
@@ -22,7 +35,16 @@ Parameters:
     Description: Where alarms are sent. Leave it empty to subscribe to the topic yourself
     Default: ""
 
+Rules:
+  DatabaseNeedsItsSecret:
+    RuleCondition: !Equals [!Ref StoreIn, database]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref DatabaseSecret, ""]]
+        AssertDescription: StoreIn=database needs DatabaseSecret
+
 Conditions:
+  StoreIsInDatabase: !Equals [!Ref StoreIn, database]
+  IsInVpc: !Not [!Equals [!Join ["", !Ref SubnetIds], ""]]
   StoreIsInBucket: !Equals [!Ref StoreIn, bucket]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
 
@@ -44,14 +66,21 @@ Resources:
       SnapStart:
         ApplyOn: !Ref SnapStartOn
       Role: !GetAtt FunctionRole.Arn
+      VpcConfig: !If
+        - IsInVpc
+        - { SubnetIds: !Ref SubnetIds, SecurityGroupIds: !Ref SecurityGroupIds }
+        - !Ref AWS::NoValue
       LoggingConfig:
         LogFormat: JSON
         LogGroup: !Ref Logs
       Environment:
         Variables:
-          SHELFTALK_STORE: !If [StoreIsInBucket, !Sub "s3://${StoreBucket}/store", /var/task/store]
+          SHELFTALK_STORE: !If
+            - StoreIsInDatabase
+            - !Ref DatabaseSecret
+            - !If [StoreIsInBucket, !Sub "s3://${StoreBucket}/store", /var/task/store]
           SHELFTALK_SKILL_ID: !Ref SkillId
-          SHELFTALK_TABLE: !Ref NotesTable
+          SHELFTALK_TABLE: !If [StoreIsInDatabase, "", !Ref NotesTable] # a database keeps its own notes
           ORT_DISABLE_TELEMETRY: "1"
           OPENBLAS_NUM_THREADS: "1"
       Events:
@@ -70,6 +99,10 @@ Resources:
             Principal:
               Service: lambda.amazonaws.com
             Action: sts:AssumeRole
+      ManagedPolicyArns: !If
+        - IsInVpc
+        - - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaVPCAccessExecutionRole
+        - !Ref AWS::NoValue
       Policies:
         - PolicyName: serve
           PolicyDocument:
@@ -81,6 +114,12 @@ Resources:
               - Effect: Allow
                 Action: dynamodb:PutItem
                 Resource: !GetAtt NotesTable.Arn
+              - !If
+                - StoreIsInDatabase
+                - Effect: Allow
+                  Action: secretsmanager:GetSecretValue
+                  Resource: !Ref DatabaseSecret
+                - !Ref AWS::NoValue
               - Effect: Allow
                 Action: [logs:CreateLogStream, logs:PutLogEvents]
                 Resource: !GetAtt Logs.Arn

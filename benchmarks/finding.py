@@ -15,7 +15,7 @@ from training.data import read_rows, text_key
 def main(store: str, split: str = "test") -> None:
     """Search through the whole skill, as a shopper would."""
     shop = skill.Shop(store)
-    titles = {item.product.id: item.product.title for item in shop.store.get().products.all()}
+    titles = {item.product.id: item.product.title for item in shop.home.get().products.all()}
     keys = {product: text_key(title) for product, title in titles.items()}
     rows = [
         row

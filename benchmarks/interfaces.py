@@ -24,7 +24,7 @@ _TIMES = 200
 def main(folder: Path) -> None:
     """Ask each sampled question of another product than its own."""
     shop, pick = skill.Shop(folder), random.Random(0)
-    store, asked, answered = shop.store.get(), [], []
+    store, asked, answered = shop.home.get(), [], []
     for _ in range(_TIMES):
         category = store.category(pick.choice([*store.manifest.categories]))
         question, other = (

@@ -48,7 +48,7 @@ def main(store: Path) -> None:
     shop = skill.Shop(store)
     names = [
         skill.shorten(item.product.title).spoken
-        for item in shop.store.get().products.popular(_CLIENTS)
+        for item in shop.home.get().products.popular(_CLIENTS)
     ]
     scripts = [(f"find {name}", *_SCRIPT) for name in names]
     expected = [

@@ -54,7 +54,7 @@ def _python(code: str, *arguments: object, stdin: str = "", **environment: str) 
 
 def _warm(shop: skill.Shop, asked: list[dict[str, Any]]) -> dict[str, Any]:
     """Take turns on each question, so that both meet the same machine."""
-    store, ours = shop.store.get(), Function({"SHELFTALK_STORE": str(shop.folder)})
+    store, ours = shop.home.get(), Function({"SHELFTALK_STORE": str(shop.home.folder)})
     encoder, reranker = SentenceTransformer(PEER), CrossEncoder(RERANKER)
     texts = {
         name: [q.text for q in store.category(name).all_questions()]
@@ -151,7 +151,7 @@ def main(store: Path, questions: Path, titles: Path) -> None:
     shop = skill.Shop(store)
     asked = random.Random(0).sample(read_rows(questions), 1000)
     for row in asked:
-        row["category"] = shop.store.get().listing(row["product"]).product.category
+        row["category"] = shop.home.get().listing(row["product"]).product.category
         row["request"] = alexa_request(row["product"], row["question"])
     warm, cold = _warm(shop, asked), _cold(store, asked)
     rates = _titles_a_second([row["title"] for row in read_rows(titles)[:500]])

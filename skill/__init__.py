@@ -5,19 +5,20 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from skill.answers.consolidation import consolidate
+    from skill.building import build, remove
     from skill.errors import ShelftalkError
-    from skill.indexing.build import build
     from skill.shop import Answer, Shop
     from skill.titles.spoken import shorten
 
-__all__ = ["Answer", "ShelftalkError", "Shop", "build", "consolidate", "shorten"]
+__all__ = ["Answer", "ShelftalkError", "Shop", "build", "consolidate", "remove", "shorten"]
 
 # Imported on first use: the Lambda function has neither the time nor the importers for them all.
 _HOMES = {
     "Answer": "shop",
     "ShelftalkError": "errors",
     "Shop": "shop",
-    "build": "indexing.build",
+    "build": "building",
+    "remove": "building",
     "consolidate": "answers.consolidation",
     "shorten": "titles.spoken",
 }

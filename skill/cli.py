@@ -8,11 +8,15 @@ import click
 
 import skill
 from skill.batch import input_lines, print_line, run_batch
-from skill.errors import InputError, ShelftalkError
+from skill.errors import InputError, MissingStoreError, ShelftalkError
 
 _PATH = click.Path(path_type=Path)
-_reads_store = click.option("--store", type=_PATH, metavar="DIR", help="[default: the demo shop]")
-_needs_store = click.option("--store", type=_PATH, metavar="DIR", required=True)
+_STORE_HELP = "A folder, or postgresql://..."
+_reads_store = click.option("--store", help=f"{_STORE_HELP}  [default: the demo shop]")
+_needs_store = click.option("--store", help=_STORE_HELP, required=True)
+_on_cluster = click.option(
+    "--scheduler", metavar="ADDRESS", help="Run the models on this Dask cluster."
+)
 _as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON lines.")
 
 
@@ -34,7 +38,7 @@ def main() -> None:
 
 
 @main.command()
-@click.argument("files", nargs=-1, type=_PATH)
+@click.argument("files", nargs=-1)
 @_needs_store
 @click.option("--replace", is_flag=True, help="Drop the records that FILES lack.")
 @click.option("--map", "maps", multiple=True, metavar="FIELD=COLUMN", help="Name a field's column.")
@@ -42,9 +46,10 @@ def main() -> None:
 @click.option("--cart-link", metavar="URL", help="A link that fills your cart, with {id} in it.")
 @click.option("--product-link", metavar="URL", help="A link to a product's page, with {id} in it.")
 @click.option("--skipped", type=_PATH, metavar="FILE", help="Write skipped rows to a new CSV file.")
+@_on_cluster
 def build(
-    files: tuple[Path, ...],
-    store: Path,
+    files: tuple[str, ...],
+    store: str,
     maps: tuple[str, ...],
     skipped: Path | None,
     **options: Any,
@@ -66,13 +71,23 @@ def build(
 
 
 @main.command()
+@_needs_store
+@click.option("--product", metavar="ID", required=True)
+@click.option("--question", metavar="TEXT", help="Remove only this question and its answers.")
+def remove(store: str, product: str, question: str | None) -> None:
+    """Remove a product with its Q&A, or one of its questions."""
+    skill.remove(store, product, question)
+    click.echo(f"Removed {'a question of ' * (question is not None)}product {product}.")
+
+
+@main.command()
 @click.argument("question", required=False)
 @_reads_store
 @click.option("--product", metavar="ID")
 @click.option("--batch", is_flag=True, help='Read JSON lines of {"product", "question"}.')
 @_as_json
 def ask(
-    question: str | None, store: Path | None, product: str | None, batch: bool, as_json: bool
+    question: str | None, store: str | None, product: str | None, batch: bool, as_json: bool
 ) -> None:
     """Answer a question about a product."""
     if batch != (product is None) or batch != (question is None):
@@ -89,7 +104,7 @@ def ask(
 @click.argument("words", nargs=-1, required=True)
 @_reads_store
 @_as_json
-def search(words: tuple[str, ...], store: Path | None, as_json: bool) -> None:
+def search(words: tuple[str, ...], store: str | None, as_json: bool) -> None:
     """Find products by kind, brand or name."""
     results = skill.Shop(store).search(" ".join(words))
     for found in results:
@@ -101,12 +116,34 @@ def search(words: tuple[str, ...], store: Path | None, as_json: bool) -> None:
 @main.command()
 @click.argument("titles", nargs=-1)
 @_as_json
-def title(titles: tuple[str, ...], as_json: bool) -> None:
-    """Shorten titles, given as arguments or one a line on standard input."""
-    from skill.indexing.workers import in_parallel
+@click.option(
+    "--input", "tables", multiple=True, metavar="FILE", help="Parquet or CSV, here or in S3."
+)
+@click.option("--output", metavar="FILE", help="A new .parquet or .csv file, here or in S3.")
+@click.option("--column", default="title", show_default=True, help="Where --input has the titles.")
+@_on_cluster
+def title(
+    titles: tuple[str, ...],
+    as_json: bool,
+    tables: tuple[str, ...],
+    output: str | None,
+    column: str,
+    scheduler: str | None,
+) -> None:
+    """Shorten titles: the arguments, a table's, or one a line on standard input."""
+    from skill.indexing.jobs import ShorteningJob
+    from skill.indexing.workers import in_parallel, open_pool
 
-    for short in in_parallel(skill.shorten, titles or input_lines()):
-        print_line(vars(short) if as_json else short.spoken)
+    if bool(tables) != bool(output) or (tables and titles):
+        raise InputError("--input and --output go together, with no other titles")
+    if output:
+        from skill.title_table import shorten_tables
+
+        shorten_tables(tables, output, column, scheduler)
+        return
+    with open_pool(scheduler) as pool:
+        for short in in_parallel(pool, map(ShorteningJob, titles or input_lines())):
+            print_line(vars(short) if as_json else short.spoken)
 
 
 @main.command()
@@ -119,7 +156,7 @@ def consolidate() -> None:
 @_reads_store
 @click.option("--locale", type=click.Choice(["en-US", "en-GB"]), default="en-US")
 @_as_json
-def chat(store: Path | None, locale: str, as_json: bool) -> None:
+def chat(store: str | None, locale: str, as_json: bool) -> None:
     """Talk with the skill, one utterance a line."""
     conversation = skill.Shop(store).chat(locale)
     exchange, lines, is_typing = conversation.open(), input_lines(), sys.stdin.isatty()
@@ -144,7 +181,7 @@ def chat(store: Path | None, locale: str, as_json: bool) -> None:
 )
 @click.option("--table", metavar="NAME", help="Read the inbox from this DynamoDB table.")
 def serve(
-    store: Path | None, port: int, alexa_port: int | None, skill_id: str | None, table: str | None
+    store: str | None, port: int, alexa_port: int | None, skill_id: str | None, table: str | None
 ) -> None:
     """Open the simulator and the console, on loopback."""
     from skill.web.server import run_servers
@@ -158,36 +195,37 @@ def serve(
 @main.command()
 @click.argument("destination", metavar="s3://BUCKET/PREFIX")
 @_needs_store
-def publish(destination: str, store: Path) -> None:
+def publish(destination: str, store: str) -> None:
     """Upload a store for the Lambda function, which picks it up within a minute."""
     from skill.aws.publishing import publish as upload
 
-    uploaded = upload(skill.Shop(store).folder, destination, progress=True)
+    uploaded = upload(skill.Shop(store).home, destination, progress=True)
     click.echo(f"Published to {destination}; {uploaded} files were new.")
 
 
 @main.command()
 @_reads_store
-def evaluate(store: Path | None) -> None:
+def evaluate(store: str | None) -> None:
     """Hide some answered questions, and report how often the skill gets them right."""
     from skill.merchant.evaluation import evaluate as measure
     from skill.merchant.reports import evaluation_lines
 
-    click.echo("\n".join(evaluation_lines(measure(skill.Shop(store).store.get(), progress=True))))
+    click.echo("\n".join(evaluation_lines(measure(skill.Shop(store).home.get(), progress=True))))
 
 
 @main.command()
 @_needs_store
 @click.option("--import", "source", type=_PATH, metavar="FILE", help="Add those of an export.")
-def corrections(store: Path, source: Path | None) -> None:
+def corrections(store: str, source: Path | None) -> None:
     """Print the merchant's titles and answers as JSON lines, or import them."""
     from skill.merchant.teaching import export_corrections, read_corrections, teach
+    from skill.store.homes import home_at
 
     if source:
-        teach(skill.Shop(store).folder, imported := read_corrections(source))
+        teach(skill.Shop(store).home, imported := read_corrections(source))
         click.echo(f"Imported {len(imported)} corrections.")
     else:
-        if not store.is_dir():
-            raise InputError(f"no store at {store}")
-        for line in export_corrections(store):
+        if not (home := home_at(store)).exists():
+            raise MissingStoreError(home)
+        for line in export_corrections(home):
             print_line(line)

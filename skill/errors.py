@@ -12,6 +12,9 @@ class InputError(ShelftalkError):
 class UnknownProductError(InputError):
     """A product id that the store does not hold."""
 
+    def __init__(self, product: str) -> None:
+        super().__init__(f"unknown product {product[:80]!r}")
+
 
 class StoreError(ShelftalkError):
     """A store that is missing or unusable."""
@@ -19,6 +22,26 @@ class StoreError(ShelftalkError):
 
 class StaleStoreError(StoreError):
     """A store whose vectors were made by other models."""
+
+    def __init__(self, place: object) -> None:
+        super().__init__(
+            f"the store at {place} was indexed by other models; "
+            "run `shelftalk build` on it, with no files, to index it again"
+        )
+
+
+class MissingStoreError(StoreError):
+    """A place where no store has been built."""
+
+    def __init__(self, place: object) -> None:
+        super().__init__(f"no store at {place}; make one with `shelftalk build`")
+
+
+class MissingExtraError(InputError):
+    """An optional engine whose libraries are not installed."""
+
+    def __init__(self, extra: str) -> None:
+        super().__init__(f"this needs the {extra} extra: in the checkout, pip install '.[{extra}]'")
 
 
 class DamagedStoreError(StoreError):

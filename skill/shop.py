@@ -1,17 +1,13 @@
 """Shelftalk's jobs for Python callers."""
 
-import os
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from skill.answers.answerer import answer, understand
 from skill.answers.findings import Evidence, Source, Verdict
 from skill.errors import InputError, StaleStoreError
-from skill.store.journal import LocalJournal
-from skill.store.sources import Folder
-from skill.store.store import LatestStore
+from skill.store.homes import Place, home_at, is_database
 from skill.titles.search import search
 from skill.titles.telling_apart import tell_apart
 from skill.voice.conversation import Conversation
@@ -55,25 +51,25 @@ class Found:
 class Shop:
     """An open store. It follows later builds, and threads may share it."""
 
-    def __init__(self, store: str | os.PathLike[str] | None = None) -> None:
-        """Open a store, or the demo shop. A store from other models is first indexed again."""
+    def __init__(self, store: Place | None = None) -> None:
+        """Open a store, or the demo shop. A folder from other models is first indexed again."""
         if store is None:
             from skill.demo import demo_store
 
             store = demo_store()
-        self.folder = Path(store)
-        self.store = LatestStore(Folder(self.folder))
-        self.journal = LocalJournal(self.folder)
+        self.home = home_at(store)
         try:
-            self.store.get()
+            self.home.get()
         except StaleStoreError:
-            from skill.indexing.build import build
+            if is_database(store):  # a deployed function with the old models may be reading it
+                raise
+            from skill.indexing.editing import Edit, edit_store
 
-            build([], self.folder, progress=True)
+            edit_store(self.home, Edit(), progress=True)
 
     def ask(self, product: str, question: str) -> Answer:
         """Answer a question about the product with this id."""
-        store = self.store.get()
+        store = self.home.get()
         listing = store.listing(product)
         finding = answer(store, listing, question, understand(question))
         p_yes = None if finding.p_yes is None else round(finding.p_yes, 4)
@@ -86,7 +82,7 @@ class Shop:
         """Find products by kind, brand or name, best first."""
         if not words.strip():
             raise InputError("the search is empty")
-        store = self.store.get()
+        store = self.home.get()
         listings = [store.listing(match.id) for match in search(store.products, words)[:limit]]
         return [
             Found(item.product.id, item.product.title or item.product.short_title, name)
@@ -98,7 +94,7 @@ class Shop:
         """The Alexa skill, whose `handle` takes a request envelope."""
         from skill.voice.alexa import Skill
 
-        return Skill(self.store, self.journal)
+        return Skill(self.home, self.home.journal)
 
     def chat(self, locale: str = DEFAULT_LOCALE) -> Conversation:
         """Start a conversation with the skill."""

@@ -7,7 +7,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import skill
-from skill.demo import demo_store
+from skill.demo import FILES, demo_store
+from tests.engines import Cluster, Postgres
+
+pytest_plugins = ["tests.cloud"]
 
 settings.register_profile(
     "seeded",
@@ -28,9 +31,13 @@ os.environ |= {
 }
 
 
-@pytest.fixture(scope="session")
-def demo_folder(tmp_path_factory):
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
     os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session")
+def demo_folder():
     return demo_store()
 
 
@@ -44,6 +51,49 @@ def demo(demo_folder, tmp_path_factory):
 def own_demo(demo_folder, tmp_path):
     """A copy of the demo shop that a test may change."""
     return skill.Shop(shutil.copytree(demo_folder, tmp_path / "demo"))
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def demo_database(postgres, demo):
+    """The name of a database that holds the demo shop, for tests to copy."""
+    name = postgres.new_database()
+    skill.build(FILES, postgres.address(name), **vars(demo.home.get().settings))
+    return name
+
+
+@pytest.fixture(scope="session")
+def cluster(tmp_path_factory):
+    with Cluster(tmp_path_factory.mktemp("dask")) as running:
+        yield running
+
+
+@pytest.fixture(params=["folder", "database"])
+def any_place(request, tmp_path):
+    """An empty place for a store, in each engine."""
+    if request.param == "folder":
+        return tmp_path / "store"
+    postgres = request.getfixturevalue("postgres")
+    return postgres.address(postgres.new_database())
+
+
+@pytest.fixture(params=["folder", "database"])
+def any_demo_place(request, demo_folder, tmp_path):
+    """A copy of the demo shop's store, in each engine."""
+    if request.param == "folder":
+        return shutil.copytree(demo_folder, tmp_path / "demo")
+    postgres = request.getfixturevalue("postgres")
+    return postgres.address(postgres.new_database(request.getfixturevalue("demo_database")))
+
+
+@pytest.fixture
+def any_demo(any_demo_place):
+    return skill.Shop(any_demo_place)
 
 
 @pytest.fixture
@@ -62,12 +112,17 @@ def write(tmp_path):
 
 
 @pytest.fixture
-def shop_of(write, tmp_path):
+def place(tmp_path):
+    return tmp_path / "store"
+
+
+@pytest.fixture
+def shop_of(write, place):
     """Build a shop from products and (product, question, answer, ...) tuples."""
 
     def build(products, questions=(), **options):
         rows = [{"product": p, "question": q, "answers": answers} for p, q, *answers in questions]
-        skill.build([write(products + rows)], tmp_path / "store", **options)
-        return skill.Shop(tmp_path / "store")
+        skill.build([write(products + rows)], place, **options)
+        return skill.Shop(place)
 
     return build

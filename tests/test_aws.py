@@ -1,13 +1,9 @@
 """The function against moto's server on loopback, with S3 and DynamoDB failing in turn."""
 
 import json
-import threading
 import time
-import uuid
-from types import SimpleNamespace
 
 import pytest
-from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
 
 import skill
 from skill.aws import function
@@ -15,45 +11,14 @@ from skill.aws.bucket import Bucket
 from skill.aws.clients import client
 from skill.aws.publishing import publish
 from skill.aws.table import TableJournal
+from skill.aws.working_copy import working_copy
 from skill.errors import InputError, StoreError
-from skill.store.store import LatestStore
+from skill.merchant.teaching import teach
+from skill.store.corrections import ShopAnswer
+from skill.store.embedded.store import LatestStore
 from skill.voice.conversation import Conversation
-from tests.servers import serving
 
 UNANSWERED = "does the breeze stroller play music"
-
-
-@pytest.fixture
-def aws(monkeypatch):
-    """Set `hang` or `deny` to a test of the WSGI environment to fail those requests."""
-    name, released = uuid.uuid4().hex, threading.Event()
-    cloud = SimpleNamespace(
-        name=name, address=f"s3://{name}/store", hang=lambda _: False, deny=lambda _: False
-    )
-    moto = DomainDispatcherApplication(create_backend_app)
-
-    def app(environ, start_response):
-        if cloud.hang(environ):
-            released.wait(30)
-        if cloud.deny(environ):
-            start_response("403 Forbidden", [("Connection", "close")])
-            return [b""]
-        return moto(environ, start_response)
-
-    with serving(app) as endpoint:
-        monkeypatch.setenv("AWS_ENDPOINT_URL", endpoint)
-        client.cache_clear()
-        client("s3").create_bucket(Bucket=name)
-        client("dynamodb").create_table(
-            TableName=name,
-            KeySchema=[{"AttributeName": "id", "KeyType": "HASH"}],
-            AttributeDefinitions=[{"AttributeName": "id", "AttributeType": "S"}],
-            BillingMode="PAY_PER_REQUEST",
-        )
-        cloud.release = released.set
-        yield cloud
-        released.set()
-    client.cache_clear()
 
 
 def deployed(aws):
@@ -64,15 +29,15 @@ def deployed(aws):
 
 
 def test_a_published_store_answers_as_the_local_one(aws, demo):
-    assert publish(demo.folder, aws.address) > 0
-    assert publish(demo.folder, aws.address) == 0
+    assert publish(demo.home, aws.address) > 0
+    assert publish(demo.home, aws.address) == 0
     local = Conversation(demo.skill.handle, attributes={})
     question = "does the breeze stroller fold with one hand"
     assert deployed(aws).say(question).response == local.say(question).response
 
 
 def test_notes_expire_and_nothing_of_the_shopper_is_kept_or_logged(aws, demo, capsys, caplog):
-    publish(demo.folder, aws.address)
+    publish(demo.home, aws.address)
     speech = (
         deployed(aws).say(f"{UNANSWERED} call five five five two one two zero one four two").speech
     )
@@ -89,26 +54,26 @@ def test_notes_expire_and_nothing_of_the_shopper_is_kept_or_logged(aws, demo, ca
 
 
 def test_a_running_function_sees_a_whole_new_version_or_the_old_one(aws, own_demo, write):
-    publish(own_demo.folder, aws.address)
+    publish(own_demo.home, aws.address)
     running = LatestStore(Bucket(aws.address, refresh_seconds=0))
     running.get()
-    skill.build([write([{"id": "mug", "title": "Travel Mug"}])], own_demo.folder)
+    skill.build([write([{"id": "mug", "title": "Travel Mug"}])], own_demo.home.folder)
     aws.deny = lambda environ: (
         environ["REQUEST_METHOD"] == "PUT" and environ["PATH_INFO"].endswith(".json")
     )
     with pytest.raises(StoreError, match="cannot publish"):
-        publish(own_demo.folder, aws.address)
+        publish(own_demo.home, aws.address)
     assert running.get().products.get("mug") is None
     aws.deny = lambda _: False
-    publish(own_demo.folder, aws.address)
+    publish(own_demo.home, aws.address)
     assert any(running.get().products.get("mug") or time.sleep(0.1) for _ in range(100))
     aws.deny = lambda _: True
     assert running.get().products.get("mug")
 
 
 def test_a_changed_file_fails_its_checksum(aws, demo):
-    publish(demo.folder, aws.address)
-    manifest = demo.store.get().manifest
+    publish(demo.home, aws.address)
+    manifest = demo.home.get().manifest
     size, mark = manifest.files[manifest.categories["kettles"] + ".questions.npy"]
     client("s3").put_object(Bucket=aws.name, Key=f"store/files/{mark}", Body=b"x" * size)
     store = LatestStore(Bucket(aws.address)).get()
@@ -118,8 +83,8 @@ def test_a_changed_file_fails_its_checksum(aws, demo):
 
 
 def test_categories_make_room_for_each_other(aws, demo):
-    publish(demo.folder, aws.address)
-    manifest = demo.store.get().manifest
+    publish(demo.home, aws.address)
+    manifest = demo.home.get().manifest
     sizes = {
         p: sum(manifest.files[n][0] for n in manifest.files_of(p))
         for p in (manifest.catalog, *manifest.categories.values())
@@ -137,7 +102,7 @@ def test_categories_make_room_for_each_other(aws, demo):
 def test_without_s3_the_shopper_gets_an_apology_and_then_service(
     aws, demo, monkeypatch, capsys, fault
 ):
-    publish(demo.folder, aws.address)
+    publish(demo.home, aws.address)
     conversation = deployed(aws)
     setattr(aws, fault, lambda _: True)
     with monkeypatch.context() as patch:
@@ -151,7 +116,7 @@ def test_without_s3_the_shopper_gets_an_apology_and_then_service(
 
 @pytest.mark.parametrize("fault", ["hang", "deny"])
 def test_without_dynamodb_the_answer_comes_and_claims_no_note(aws, demo, fault):
-    publish(demo.folder, aws.address)
+    publish(demo.home, aws.address)
     setattr(aws, fault, lambda environ: "HTTP_X_AMZ_TARGET" in environ)
     speech = deployed(aws).say(UNANSWERED).speech
     assert "I don't know" in speech
@@ -161,3 +126,31 @@ def test_without_dynamodb_the_answer_comes_and_claims_no_note(aws, demo, fault):
 def test_the_function_needs_a_store():
     with pytest.raises(InputError, match="SHELFTALK_STORE"):
         function.Function({})
+
+
+def test_a_build_reads_and_writes_s3_and_keeps_what_was_published(aws, own_demo, write):
+    teach(own_demo.home, [ShopAnswer("swift", "Is it loud?", "No, it is quiet.")])
+    publish(own_demo.home, aws.address)
+    rows = write([{"id": "mug", "title": "Travel Mug"}])
+    client("s3").upload_file(str(rows), aws.name, "in/rows.jsonl")
+    skill.build([f"s3://{aws.name}/in/rows.jsonl"], aws.address)
+    assert "Travel Mug" in deployed(aws).say("find a travel mug").speech
+    assert "The shop says" in deployed(aws).say("is the swift kettle loud").speech
+    with pytest.raises(StoreError, match=r"cannot read s3://.*absent"):
+        skill.build([f"s3://{aws.name}/absent.csv"], aws.address)
+
+
+def test_a_build_into_s3_never_overwrites_one_that_finished_meanwhile(aws, demo, write):
+    skill.build([write([{"id": "mug"}])], aws.address)
+    with (
+        pytest.raises(StoreError, match="cannot publish"),
+        working_copy(aws.address, progress=False),
+    ):
+        publish(demo.home, aws.address)
+    assert LatestStore(Bucket(aws.address)).get().products.get("swift")
+
+
+def test_either_store_can_be_published(aws, any_demo, demo):
+    publish(any_demo.home, aws.address)
+    published, records = LatestStore(Bucket(aws.address)).get().records(), demo.home.get().records()
+    assert published == records

@@ -10,7 +10,7 @@ QUESTIONS = ("Does it have bluetooth?", "Is it waterproof?")
 
 
 def ballot_for(shop, product, question):
-    store = shop.store.get()
+    store = shop.home.get()
     listing = store.listing(product)
     index, vector = store.category(listing.product.category).index, encode(question).vector
     return gather(index, listing.row, question, vector, own_nearby(index, listing.row, vector))
@@ -38,7 +38,11 @@ def test_one_pair_of_products_is_alike_for_one_question_and_not_for_another(shop
 
 
 def test_a_small_shop_keeps_the_shipped_weights(demo):
-    assert all(category.tuning == shipped_tuning() for category in demo.store.get().categories())
+    store = demo.home.get()
+    assert all(
+        category.tuning == shipped_tuning()
+        for category in map(store.category, store.category_names)
+    )
 
 
 def test_tuning_learns_whether_twins_agree(demo):

@@ -105,7 +105,7 @@ def test_script(demo, name):
 
 
 def test_first_replies_are_at_most_60_words(demo):
-    questions = {q.text for q in demo.store.get().category("strollers").all_questions()}
+    questions = {q.text for q in demo.home.get().category("strollers").all_questions()}
     for question in sorted(questions)[::2]:
         conversation = Conversation(demo.skill.handle, attributes={"results": ["breeze"]})
         assert len(conversation.say(f"tell me {question}").speech.split()) <= 60
@@ -139,12 +139,12 @@ def test_feedback_and_unanswered_questions_reach_the_merchant(own_demo):
     ]:
         conversation.say(words)
     assert "told the shop" in conversation.say("that's wrong").speech
-    assert [(note.kind, note.question) for note in own_demo.journal.notes()] == [
+    assert [(note.kind, note.question) for note in own_demo.home.journal.notes()] == [
         ("unanswered", "does it play music"),
         ("helped", "does it fold flat"),
         ("wrong", "does it fold flat"),
     ]
-    assert own_demo.journal.counts() == {"none": 1, "own_answers": 1}
+    assert own_demo.home.journal.counts() == {"none": 1, "own_answers": 1}
 
 
 def test_the_same_title_is_told_apart_by_price(shop_of):

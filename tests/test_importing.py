@@ -1,6 +1,7 @@
 import gzip
 import io
 import json
+from dataclasses import replace
 
 import openpyxl
 import pyarrow as pa
@@ -8,7 +9,7 @@ import pytest
 from pyarrow import parquet
 
 from skill.answers.offer import offer_of
-from skill.catalog.importer import import_files
+from skill.catalog.importer import read_files
 from skill.catalog.records import Catalog
 from skill.errors import InputError
 
@@ -21,7 +22,9 @@ ROWS = [
 
 def load(*paths, mapping=None, catalog=None):
     catalog = catalog or Catalog()
-    return catalog, import_files(paths, catalog, mapping or {})
+    merger, summary = read_files(paths, mapping or {})
+    merger.apply(catalog)
+    return catalog, replace(summary, **catalog.totals())
 
 
 def workbook(rows):

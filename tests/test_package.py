@@ -54,7 +54,7 @@ def built(demo_folder, tmp_path_factory):
 @pytest.fixture(scope="module")
 def handler(demo):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("SHELFTALK_STORE", str(demo.folder))
+        patch.setenv("SHELFTALK_STORE", str(demo.home.folder))
         patch.setenv("SHELFTALK_SKILL_ID", SIMULATOR_SKILL_ID)
         module = importlib.import_module("lambda.handler")
     return lambda name: module.handler(json.loads(event_path(name).read_text()), None)
@@ -122,11 +122,16 @@ def test_the_package_is_small_and_holds_only_what_serving_needs(built):
     )
 
 
-def test_the_pruned_package_can_reach_s3_and_dynamodb(built):
+def test_the_pruned_package_can_reach_s3_dynamodb_and_a_database(built, postgres, demo_database):
     if not RUNTIME_PYTHON:
         pytest.skip("needs Lambda's Python: source .ci/tools")
-    code = "import skill.aws.bucket as b; b.client('s3').get_object; b.client('dynamodb').put_item"
-    subprocess.run([RUNTIME_PYTHON, "-S", "-c", code], cwd=built, check=True)
+    code = f"""
+import skill.aws.bucket as b, skill.aws.function as f
+[b.client(service) for service in ("s3", "dynamodb", "secretsmanager")]
+function = f.Function({{"SHELFTALK_STORE": "{postgres.address(demo_database)}"}})
+print(function({json.loads(event_path("search").read_text())}))
+"""
+    assert b"First, " in subprocess.check_output([RUNTIME_PYTHON, "-S", "-c", code], cwd=built)
 
 
 @needs_sam

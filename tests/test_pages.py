@@ -69,7 +69,7 @@ def test_a_title_is_corrected_by_clicking_words(page, own_demo):
 
 
 def test_the_inbox_is_answered_and_counted(page, own_demo):
-    own_demo.journal.add(Note("unanswered", "breeze", MARKUP))
+    own_demo.home.journal.add(Note("unanswered", "breeze", MARKUP))
     page.goto("/console#Inbox")
     expect(page.get_by_role("heading", level=3)).to_have_text(MARKUP)
     page.get_by_role("textbox").fill("Yes, they stick to the frame.")

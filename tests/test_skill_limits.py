@@ -132,16 +132,16 @@ def test_a_product_removed_in_mid_session(shop_of, write):
     shop = shop_of([{"id": "mug", "title": "Travel Mug"}])
     conversation = shop.chat()
     conversation.say("find a mug")
-    skill.build([write([{"id": "jug", "title": "Milk Jug"}])], shop.folder, replace=True)
+    skill.build([write([{"id": "jug", "title": "Milk Jug"}])], shop.home.folder, replace=True)
     assert "no longer in the shop" in conversation.say("is it big").speech
     assert "Milk Jug" in conversation.say("find a jug").speech
 
 
 def test_only_our_skill_id_is_served(demo):
     request = demo.chat().open().request
-    assert "Welcome" in assert_valid(Skill(demo.store, skill_id=SIMULATOR_SKILL_ID).handle(request))
+    assert "Welcome" in assert_valid(Skill(demo.home, skill_id=SIMULATOR_SKILL_ID).handle(request))
     with pytest.raises(ForeignSkillError):
-        Skill(demo.store, skill_id="amzn1.ask.skill.other").handle(request)
+        Skill(demo.home, skill_id="amzn1.ask.skill.other").handle(request)
     with pytest.raises(InputError):
         demo.skill.handle({"hello": 1})
 
@@ -183,6 +183,6 @@ def test_the_opening_word_reaches_the_answerer():
 
 
 def test_stop_works_with_no_store(own_demo):
-    (own_demo.folder / "store.json").unlink()
+    (own_demo.home.folder / "store.json").unlink()
     assert SORRY in own_demo.chat().say("find kettles").speech
     assert own_demo.chat().say("stop").speech == "Goodbye."

@@ -57,7 +57,7 @@ def post(demo):
     ):
         chain = certificate(SIGNER, issuer, host, days).public_bytes(serialization.Encoding.PEM)
         app = signed_app(
-            Skill(demo.store, skill_id=skill_id), [certificate(OURS, OURS)], lambda _: chain
+            Skill(demo.home, skill_id=skill_id), [certificate(OURS, OURS)], lambda _: chain
         )
         request = demo.chat().open().request
         request["request"] |= {"timestamp": now().isoformat()} | fields
@@ -101,7 +101,7 @@ def test_anything_else_is_refused(post, fault):
 
 
 def test_the_signed_port_serves_nothing_else(demo):
-    app = signed_app(Skill(demo.store, skill_id=SIMULATOR_SKILL_ID), public_roots())
+    app = signed_app(Skill(demo.home, skill_id=SIMULATOR_SKILL_ID), public_roots())
     assert [rule.rule for rule in app.url_map.iter_rules()] == ["/"]
     assert app.test_client().post("/", json=demo.chat().open().request).status_code == 400
 

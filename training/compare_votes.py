@@ -33,7 +33,7 @@ _RESAMPLES = 1000
 
 def ballots_for(store_path: Path, rows: list[Row]) -> tuple[list[Ballot], list[Row]]:
     """Gather the ballot of each question that is not sensitive."""
-    store, ballots, kept = Shop(store_path).store.get(), [], []
+    store, ballots, kept = Shop(store_path).home.get(), [], []
     for row in rows:
         encoding, listing = encode(row["question"]), store.listing(row["product"])
         if not is_sensitive(encoding):

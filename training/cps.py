@@ -12,12 +12,13 @@ from torch.nn.utils.rnn import pad_sequence
 from tqdm import tqdm
 
 from skill.answers.ballot import Ballot
-from skill.indexing.profiles import PROFILE_PARTS, CategoryEvidence
+from skill.indexing.profiles import CategoryEvidence
 from skill.indexing.trials import FOLDS, Trial, fold, trials
 from skill.inference.encoder import DIMENSIONS
 from skill.inference.files import MODELS
-from skill.store.sources import Folder
-from skill.store.store import Store
+from skill.store.embedded.sources import Folder
+from skill.store.embedded.store import EmbeddedStore
+from skill.store.entries import PROFILE_PARTS
 from training.export import export, record_fingerprints, write_reference
 from training.loop import batches, command_line, fit
 from training.vote_model import Similarity, VoteModel
@@ -29,11 +30,11 @@ _WELL_DESCRIBED = 4  # passages a product
 def store_trials(path: Path) -> dict[str, list[Trial]]:
     """Make trials from each category of a store."""
     source = Folder(path)
-    store, found = Store(source, source.manifest()), {}
+    store, found = EmbeddedStore(source, source.manifest()), {}
     for name in tqdm(store.manifest.categories, desc=f"trials in {path.name}"):
         category = store.category(name)
         index = category.index
-        evidence = CategoryEvidence(index, list(category.all_questions()), category.all_passages())
+        evidence = CategoryEvidence.of([*map(category.page, range(len(index.voters)))])
         hidden = [fold(evidence, number) for number in range(FOLDS)]
         # Where listings are rich, also teach the new product: a listing with no Q&A at all.
         if len(index.passages) >= _WELL_DESCRIBED * len(index.voters):

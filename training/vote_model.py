@@ -7,8 +7,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from skill.answers.ballot import WORDING_BUCKETS
-from skill.indexing.profiles import PROFILE_PARTS
 from skill.inference.encoder import DIMENSIONS
+from skill.store.entries import PROFILE_PARTS
 
 Similarity = Literal["none", "blind", "contextual"]
 """What voters are weighted by. The first two are baselines for the third."""

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from skill.answers.ballot import Ballot
+from skill.answers.ballot import Ballot, title_closeness
 from skill.answers.offer import offer_of
 from skill.answers.own_answers import own_answers, verdict_of
 from skill.answers.twins import confirm_twins
 from skill.answers.vote import SAME_KIND
 from skill.store.entries import Listing
-from skill.store.store import Store
+from skill.store.interface import Store
 
 _LIKELY_TWIN = 0.6
 
@@ -18,15 +18,14 @@ def alternative(
 ) -> str | None:
     """Confirm the likeliest product, as its own answer would be, within `pairs` cross-encodings."""
     category, others = store.category(listing.product.category), ballot.others
-    index = category.index
     _, same, opposite, lean = others.matches.T
     says_yes = np.where(same > opposite, lean, 1 - lean) > 0.75
     places = np.flatnonzero(says_yes & (others.twinness >= _LIKELY_TWIN))
-    closeness = index.title_closeness(listing.row, index.owners[others.rows[places]])
+    closeness = title_closeness(category.index, listing.row, others.products[places])
     for place in places[np.argsort(-closeness)][: np.count_nonzero(closeness >= SAME_KIND)]:
-        product = store.listing(category.question(others.rows[place]).product).product
-        if product.offered and offer_of(product).available is not False:
+        other = store.products.get(category.question(others.rows[place]).product)
+        if other and other.product.offered and offer_of(other.product).available is not False:
             twins, _ = confirm_twins(category, question, others.take(np.array([place])), pairs)
             evidence = own_answers(twins, yes_no=True, sensitive=False).evidence
-            return product.id if verdict_of(evidence) == "yes" else None
+            return other.product.id if verdict_of(evidence) == "yes" else None
     return None

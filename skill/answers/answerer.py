@@ -16,7 +16,7 @@ from skill.answers.vote import hold_vote, report_vote
 from skill.errors import InputError
 from skill.inference.encoder import TOPICS, Encoding, encode
 from skill.store.entries import Listing
-from skill.store.store import Store
+from skill.store.interface import Store
 
 QUESTION_LIMIT = 2000
 PAIRS = 3
@@ -40,7 +40,7 @@ def is_sensitive(encoding: Encoding) -> bool:
 
 
 def _from_catalogue(store: Store, listing: Listing, about_stock: bool) -> Finding:
-    offer = offer_of(listing.product, store.manifest.settings.currency)
+    offer = offer_of(listing.product, store.settings.currency)
     finding = Finding("unknown", "none", None, False, offer=offer, about_stock=about_stock)
     if (offer.available if about_stock else offer.price) is None:
         return finding

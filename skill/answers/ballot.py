@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from skill.inference.encoder import relate
 from skill.inference.sessions import Floats
 from skill.inference.wording import normalise
-from skill.store.index import CategoryIndex, Rows, top
+from skill.store.entries import Descriptions, Questions, Rows
+from skill.store.interface import Index
 
 NEIGHBOURS = 96
 VOTERS = 20
@@ -29,6 +30,8 @@ class Nearby:
     """Stored questions near the one asked."""
 
     rows: Rows
+    products: Rows
+    voters: Rows
     matches: Floats
     """For each: cosine, p(same), p(opposite) and lean."""
 
@@ -45,7 +48,7 @@ class Nearby:
 
     def take(self, places: Rows) -> "Nearby":
         """Keep some, in the order given."""
-        return Nearby(self.rows[places], self.matches[places])
+        return Nearby(*(column[places] for column in vars(self).values()))
 
 
 @dataclass(frozen=True)
@@ -74,27 +77,31 @@ class Ballot:
         }
 
 
-def _nearby(index: CategoryIndex, rows: Rows, question: Floats) -> Nearby:
-    vectors = index.questions[rows].astype(np.float32)
-    relations = relate(question, vectors)[:, :2] if len(rows) else np.zeros((0, 2), np.float32)
-    nearby = Nearby(rows, np.column_stack([vectors @ question, relations, index.leans[rows]]))
+def _nearby(found: Questions, question: Floats) -> Nearby:
+    vectors = found.vectors
+    relations = relate(question, vectors)[:, :2] if len(vectors) else np.zeros((0, 2), np.float32)
+    matches = np.column_stack([vectors @ question, relations, found.leans])
+    nearby = Nearby(found.rows, found.products, found.voters, matches)
     return nearby.take(np.argsort(-nearby.twinness, kind="stable"))
 
 
-def own_nearby(index: CategoryIndex, product: int, question: Floats) -> Nearby:
+def own_nearby(index: Index, product: int, question: Floats) -> Nearby:
     """Find a product's own questions that are likeliest to be twins."""
-    own = index.own_questions(product)
-    return _nearby(index, own.start + top(index.questions[own] @ question, OWN_QUESTIONS), question)
+    return _nearby(index.own_questions(product, question, OWN_QUESTIONS), question)
 
 
-def _listings_in_context(index: CategoryIndex, products: Rows, question: Floats) -> Floats:
+def title_closeness(index: Index, product: int, others: Rows) -> Floats:
+    """Compare a product's first passage, its title, with others'. NaN where there is none."""
+    described = index.describe(np.array([product, *others]), 1)
+    titles = np.where(described.present, described.passages[:, 0], np.nan)
+    closeness: Floats = titles[1:] @ titles[0]
+    return closeness
+
+
+def _listings_in_context(described: Descriptions, question: Floats) -> Floats:
     """Describe each product by its passages, attending to those that the question is about."""
-    starts = index.passage_starts[products]
-    counts = np.minimum(index.passage_starts[products + 1] - starts, _PASSAGES)
-    present = np.arange(counts.max()) < counts[:, None]
-    passages = np.zeros((*present.shape, len(question)), np.float32)
-    passages[present] = index.passages[(starts[:, None] + np.arange(counts.max()))[present]]
-    weights = np.exp(_ATTENTION * (passages @ question)) * present
+    passages = described.passages
+    weights = np.exp(_ATTENTION * (passages @ question)) * described.present
     seen: Floats = np.einsum(
         "pn,pnd->pd", weights / (weights.sum(1, keepdims=True) + 1e-9), passages
     )
@@ -109,13 +116,15 @@ def _wording(text: str) -> NDArray[np.int64]:
     )
 
 
-def gather(index: CategoryIndex, product: int, text: str, question: Floats, own: Nearby) -> Ballot:
+def gather(index: Index, product: int, text: str, question: Floats, own: Nearby) -> Ballot:
     """Search the category, keep the twins, and describe their products."""
-    others = _nearby(index, index.neighbours(product, question, NEIGHBOURS), question)
-    _, first_of_each = np.unique(index.voters[index.owners[others.rows]], return_index=True)
+    others = _nearby(index.neighbours(product, question, NEIGHBOURS), question)
+    _, first_of_each = np.unique(others.voters, return_index=True)
     others = others.take(np.sort(first_of_each)[:VOTERS])
-    products = np.concatenate([[product], index.owners[others.rows]])
-    described = [index.profiles[products], _listings_in_context(index, products, question)]
-    return Ballot(
-        question, _wording(text), own, others, np.concatenate(described, axis=1, dtype=np.float32)
-    )
+    described = index.describe(np.concatenate([[product], others.products]), _PASSAGES)
+    columns: list[NDArray[np.floating]] = [
+        described.profiles,
+        _listings_in_context(described, question),
+    ]
+    products = np.concatenate(columns, axis=1, dtype=np.float32)
+    return Ballot(question, _wording(text), own, others, products)

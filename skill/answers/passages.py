@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from skill.answers.ballot import Nearby
 from skill.answers.excerpts import attribute_excerpt, passage_excerpt, sentences
 from skill.answers.findings import Evidence, Speaker, Stance
@@ -9,9 +11,9 @@ from skill.answers.stance import is_helpful
 from skill.catalog.records import Product
 from skill.inference.matcher import weigh_passage
 from skill.inference.sessions import Floats
-from skill.store.category import Category
 from skill.store.entries import Passage, PassageKind
 from skill.store.index import top
+from skill.store.interface import Category
 
 PASSAGE_LIMIT = 2000
 """For one product. Its listing comes before its reviews."""
@@ -82,10 +84,9 @@ def _nearest_answer(category: Category, own: Nearby) -> list[Candidate]:
 
 def candidates(category: Category, product: int, question: Floats, own: Nearby) -> list[Candidate]:
     """Find the few texts of this product that may answer, nearest first."""
-    rows = category.index.own_passages(product)
-    cosines = category.index.passages[rows].astype("f4") @ question
+    cosines = category.index.describe(np.array([product]), PASSAGE_LIMIT).passages[0] @ question
     near = [place for place in top(cosines, 3) if cosines[place] >= _WORTH_WEIGHING]
-    passages = ((category.passage(rows.start + place), float(cosines[place])) for place in near)
+    passages = ((category.passage(product, place), float(cosines[place])) for place in near)
     found = [Candidate(passage.kind, passage.text, cosine) for passage, cosine in passages]
     return sorted(found + _nearest_answer(category, own), key=lambda item: -item.cosine)
 

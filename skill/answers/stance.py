@@ -1,9 +1,12 @@
 """What an answer says: yes, no, unsettled, or nothing at all."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from skill.answers.excerpts import answer_excerpt
 from skill.answers.findings import Stance
+from skill.inference.encoder import Encoding, encode
 from skill.inference.reader import read
 from skill.store.entries import ReadAnswer, ReadQuestion
 
@@ -22,6 +25,11 @@ def read_answer(question: str, answer: str) -> ReadAnswer:
     yes, no, _ = (round(float(chance), 3) for chance in reading.stance)
     vector = reading.vector.astype(np.float16).astype(np.float32)
     return ReadAnswer(answer, spoken, yes, no, round(reading.helpful, 3) if spoken else 0.0, vector)
+
+
+def read_question(question: str, answers: Sequence[str]) -> tuple[Encoding, list[ReadAnswer]]:
+    """Read a question and its answers."""
+    return encode(question), [read_answer(question, answer) for answer in answers]
 
 
 def stance_of(answer: ReadAnswer, *, flipped: bool = False) -> Stance:

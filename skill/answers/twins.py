@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from skill.answers.ballot import Nearby
 from skill.inference.matcher import confirm_twin
 from skill.inference.wording import normalise
-from skill.store.category import Category
 from skill.store.entries import ReadQuestion
+from skill.store.interface import Category
 
 _WORTH_CONFIRMING = 0.15
 _NEAR = 0.45  # the cosine

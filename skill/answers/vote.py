@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from skill.answers.ballot import Ballot, Nearby, gather
+from skill.answers.ballot import Ballot, Nearby, gather, title_closeness
 from skill.answers.consolidation import consolidate_evidence, reading_order
 from skill.answers.cps import Count, belief, count
 from skill.answers.findings import Evidence, Finding, Stance, Verdict, Voter
 from skill.answers.stance import SENSITIVE, is_helpful, stance_of
 from skill.inference.sessions import Floats
-from skill.store.category import Category
 from skill.store.entries import Listing
+from skill.store.interface import Category
 
 SAME_KIND = 0.4
 """The least cosine of the titles of two products of one kind."""
@@ -60,8 +60,8 @@ def report_vote(category: Category, listing: Listing, vote: Vote) -> Finding | N
     near = np.where(flips, _NEAR_OPPOSITE, _NEAR_TWIN)
     real = np.flatnonzero((others.twinness >= _REAL_TWIN) & (others.cosines >= near))
     if not listing.product.category:  # then only titles tell what is a similar product
-        owners = category.index.owners[others.rows[real]]
-        real = real[~(category.index.title_closeness(listing.row, owners) < SAME_KIND)]
+        closeness = title_closeness(category.index, listing.row, others.products[real])
+        real = real[~(closeness < SAME_KIND)]
     voters: list[Voter] = []
     found = []
     for place in real[np.argsort(-counted.weights[real], kind="stable")]:

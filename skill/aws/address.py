@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from skill.errors import InputError
-from skill.store.manifest import MANIFEST, current_models, digest
+from skill.store.embedded.manifest import MANIFEST
+from skill.store.marks import current_models, digest
 
 
 @dataclass(frozen=True)
@@ -30,9 +31,14 @@ class Address:
         return f"s3://{self.bucket}/{self.prefix}"
 
     @property
+    def manifests_prefix(self) -> str:
+        """How the key of every release's manifest starts."""
+        return f"{self.prefix}models-"
+
+    @property
     def manifest_key(self) -> str:
         """The key of the manifest for the installed models."""
-        return f"{self.prefix}models-{digest(current_models())}/{MANIFEST}"
+        return f"{self.manifests_prefix}{digest(current_models())}/{MANIFEST}"
 
     def file_key(self, checksum: str) -> str:
         """Give the key of a file."""

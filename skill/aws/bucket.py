@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import TypeVar
 
 from skill.aws.address import Address
-from skill.aws.clients import AWS_ERRORS, client, in_background
+from skill.aws.clients import AWS_ERRORS, client
+from skill.background import in_background
 from skill.errors import DamagedStoreError, StoreError
-from skill.store.manifest import Manifest, digest
+from skill.store.embedded.manifest import Manifest
+from skill.store.marks import digest
 
 T = TypeVar("T")
 _LOG = logging.getLogger("shelftalk")

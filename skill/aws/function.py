@@ -4,15 +4,15 @@ import json
 import sys
 import time
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import Any
 
 from skill.errors import InputError
 from skill.inference.sessions import load
 from skill.inference.vocabulary import vocabulary
+from skill.store.embedded.store import LatestStore
+from skill.store.homes import home_at, is_database
+from skill.store.interface import Latest
 from skill.store.journal import Journal
-from skill.store.sources import Folder, Source
-from skill.store.store import LatestStore
 from skill.voice.alexa import Skill
 from skill.voice.turn import Reply
 
@@ -45,28 +45,45 @@ def _metrics(milliseconds: float, reply: Reply | None, *, failed: bool) -> dict[
     }
 
 
+def _open(place: str) -> tuple[Latest, Journal | None, Callable[[float], None]]:
+    """Give the store, its own journal if it can be written, and a way to limit a request's wait."""
+    # boto3 and psycopg each take a fifth of a second to import, which a bundled store need not pay.
+    if place.startswith("s3://"):
+        from skill.aws.bucket import Bucket
+
+        bucket = Bucket(place)
+        return LatestStore(bucket), None, bucket.allow
+    if place.startswith("arn:") or is_database(place):
+        from skill.aws.secret import secret_parameters
+        from skill.store.postgres.connections import Database
+        from skill.store.postgres.home import DatabaseHome
+
+        home = (
+            DatabaseHome.at(place)
+            if is_database(place)
+            else DatabaseHome(Database(lambda: secret_parameters(place), place))
+        )
+        return home, home.journal, home.database.allow
+    return home_at(place), None, lambda _: None
+
+
 class Function:
     """One execution environment, which takes one request at a time."""
 
     def __init__(self, environment: Mapping[str, str]) -> None:
         if not (place := environment.get("SHELFTALK_STORE")):
-            raise InputError("set SHELFTALK_STORE to a store's folder, or to s3://BUCKET/PREFIX")
-        source: Source = Folder(Path(place))
-        journal: Journal | None = None
-        self._allow: Callable[[float], None] = lambda _: None
-        # boto3 takes a fifth of a second to import, which a bundled store need not pay.
-        if place.startswith("s3://"):
-            from skill.aws.bucket import Bucket
-
-            source = bucket = Bucket(place)
-            self._allow = bucket.allow
+            raise InputError(
+                "set SHELFTALK_STORE to a store's folder, s3://BUCKET/PREFIX, "
+                "postgresql://... or the ARN of a secret that holds that"
+            )
+        store, journal, self._allow = _open(place)
         if table := environment.get("SHELFTALK_TABLE"):
             from skill.aws.table import TableJournal
 
             journal = TableJournal(table)
         self._replies: list[Reply | None] = []
         skill_id = environment.get("SHELFTALK_SKILL_ID") or None
-        self._skill = Skill(LatestStore(source), journal, skill_id, self._replies.append)
+        self._skill = Skill(store, journal, skill_id, self._replies.append)
         vocabulary("wordpiece")
         for model in ("encoder", "twin_head", "matcher", "cps", "equivalence"):
             load(model)

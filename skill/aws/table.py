@@ -3,7 +3,8 @@
 import secrets
 from typing import Any
 
-from skill.aws.clients import AWS_ERRORS, client, in_background
+from skill.aws.clients import AWS_ERRORS, client
+from skill.background import in_background
 from skill.errors import StoreError
 from skill.store.journal import KEPT_DAYS, Note, oldest_kept
 

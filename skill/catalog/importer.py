@@ -1,4 +1,4 @@
-"""Reads a merchant's files into a catalogue."""
+"""Reads a merchant's files into records."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -7,7 +7,6 @@ from pathlib import Path
 from skill.catalog.files import read_rows
 from skill.catalog.layouts import Columns, Layout
 from skill.catalog.merging import Merger
-from skill.catalog.records import Catalog
 from skill.catalog.summary import SkippedRow, Summary
 from skill.errors import InputError
 
@@ -41,17 +40,10 @@ def _import_file(path: Path, columns: Columns, merger: Merger, summary: Summary)
     summary.skipped += skipped
 
 
-def import_files(paths: Iterable[Path], catalog: Catalog, mapping: Mapping[str, str]) -> Summary:
-    """Add the files to the catalogue. Bad rows are skipped; a file with no good row is an error."""
+def read_files(paths: Iterable[Path], mapping: Mapping[str, str]) -> tuple[Merger, Summary]:
+    """Collect the files' records. Bad rows are skipped; a file with no good row is an error."""
     summary = Summary()
     columns, merger = Columns(mapping), Merger(summary.merged)
     for path in dict.fromkeys(paths):
         _import_file(path, columns, merger, summary)
-    merger.apply(catalog)
-    products = catalog.products.values()
-    summary.products = len(products)
-    summary.unpublished = sum(not product.published for product in products)
-    summary.untitled = sum(product.published and not product.offered for product in products)
-    summary.questions = len(catalog.questions)
-    summary.answers = sum(len(question.answers) for question in catalog.questions.values())
-    return summary
+    return merger, summary

@@ -1,8 +1,12 @@
 """The merchant's records, as a store keeps them."""
 
 import json
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Self
+
+from skill.catalog.shelf import Shelf
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,11 @@ class Product:
         """Whether shoppers may find it. Other products only vote."""
         return bool(self.title or self.short_title) and self.published
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        """All that a row may call it by."""
+        return (self.id, *self.aliases, *filter(None, [self.asin]))
+
     def to_json(self) -> str:
         """Serialise the fields that are set."""
         fields = {
@@ -84,7 +93,24 @@ class Question:
 
 @dataclass
 class Catalog:
-    """Everything a shop has imported."""
+    """What a shop has imported, or the part of it that a build changes."""
 
-    products: dict[str, Product] = field(default_factory=dict)
-    questions: dict[tuple[str, str], Question] = field(default_factory=dict)
+    products: Shelf[str, Product] = field(default_factory=Shelf)
+    questions: Shelf[tuple[str, str], Question] = field(default_factory=Shelf)
+
+    def add(self, product: Product, questions: Iterable[Question]) -> None:
+        """Keep a product and its questions."""
+        self.products[product.id] = product
+        self.questions.update((question.key, question) for question in questions)
+
+    def totals(self) -> Counter[str]:
+        """Count the records, by the names that a `Summary` has for them."""
+        totals: Counter[str] = Counter()
+        for product in self.products.values():
+            totals["products"] += 1
+            totals["unpublished"] += not product.published
+            totals["untitled"] += product.published and not product.offered
+        for question in self.questions.values():
+            totals["questions"] += 1
+            totals["answers"] += len(question.answers)
+        return totals

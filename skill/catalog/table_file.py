@@ -18,6 +18,7 @@ HeaderScore = Callable[[Sequence[object]], int]
 _Lines = Iterable[tuple[int, Sequence[object]]]
 
 _HEADER_WITHIN = 20
+_SAMPLE_BYTES = 16 << 20
 _SEPARATORS = ",;\t|"
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what Excel writes
 
@@ -48,8 +49,8 @@ def _rows_under_header(path: Path, lines: _Lines, score: HeaderScore) -> Iterato
             yield Row(number, fields)
 
 
-def _split(path: Path, text: str, separator: str, strict: bool) -> _Lines:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=strict)
+def _split(path: Path, text: Iterable[str], separator: str, strict: bool) -> _Lines:
+    reader = csv.reader(text, delimiter=separator, strict=strict)
     number = 1
     try:
         for cells in reader:
@@ -63,16 +64,22 @@ def read_delimited(path: Path, score: HeaderScore) -> Iterator[Row]:
     """Read a text table, with whichever separator reveals a header."""
     csv.field_size_limit(max(csv.field_size_limit(), 4 * FIELD_LIMIT))
     with open_bytes(path) as file:
-        decoded = charset_normalizer.from_bytes(file.read(), cp_isolation=_ENCODINGS, threshold=1)
+        sample = b"".join(file.readlines(_SAMPLE_BYTES))
+        sample += b"\0" * (len(sample) % 2) * len(file.read(1))  # UTF-16 was cut mid-newline
+    decoded = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1)
     if (best := decoded.best()) is None:
         raise InputError(f"{path}: not UTF-8, UTF-16 or Windows-1252 text")
-    text = str(best)
+    opening = str(best)[:FIELD_LIMIT]
 
     def fit(separator: str) -> tuple[int, int]:
-        top = islice(_split(path, text[:FIELD_LIMIT], separator, strict=False), _HEADER_WITHIN)
+        lines = _split(path, io.StringIO(opening, newline=""), separator, strict=False)
+        top = islice(lines, _HEADER_WITHIN)
         return max(((score(cells), len(cells)) for _, cells in top), default=(0, 0))
 
-    return _rows_under_header(path, _split(path, text, max(_SEPARATORS, key=fit), True), score)
+    encoding = best.encoding.replace("utf_8", "utf_8_sig")
+    with io.TextIOWrapper(open_bytes(path), encoding, newline="") as text:
+        lines = _split(path, text, max(_SEPARATORS, key=fit), strict=True)
+        yield from _rows_under_header(path, lines, score)
 
 
 def read_workbook(path: Path, score: HeaderScore) -> Iterator[Row]:

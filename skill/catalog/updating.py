@@ -1,10 +1,13 @@
 """Lays a build's records over those that a store already has."""
 
+import itertools
 from collections import Counter
 from dataclasses import replace
 from typing import Any
 
 from skill.catalog.records import Catalog, Product, Question
+from skill.catalog.shelf import Shelf
+from skill.errors import InputError, UnknownProductError
 
 
 def distinct(*groups: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -12,13 +15,13 @@ def distinct(*groups: tuple[Any, ...]) -> tuple[Any, ...]:
     return tuple(dict.fromkeys(item for group in groups for item in group))
 
 
-def ids_by_alias(catalog: Catalog) -> dict[str, str]:
+def ids_by_alias(catalog: Catalog) -> Shelf[str, str]:
     """Map every SKU, handle, ASIN and id to a product. A titled product has first claim."""
-    ids: dict[str, str] = {}
-    for titled in (False, True):
-        products = [p for p in catalog.products.values() if bool(p.title) == titled]
-        ids |= {alias: p.id for p in products for alias in (*p.aliases, p.asin) if alias}
-        ids |= {p.id: p.id for p in products}
+    ids: Shelf[str, str] = Shelf()
+    for titled, own_id in itertools.product((False, True), repeat=2):
+        for product in catalog.products.values():
+            if bool(product.title) == titled:
+                ids.update(dict.fromkeys([product.id] if own_id else product.names, product.id))
     return ids
 
 
@@ -47,11 +50,21 @@ def add_question(catalog: Catalog, question: Question) -> None:
 def fold_placeholders(catalog: Catalog) -> None:
     """Give Q&A and reviews that came before their product to the product that now has their SKU."""
     ids = ids_by_alias(catalog)
-    moved = {
-        key: ids[key] for key, p in catalog.products.items() if not p.title and ids[key] != key
-    }
-    for key, owner in moved.items():
-        update_product(catalog, owner, {"reviews": catalog.products.pop(key).reviews})
-    for question in [q for q in catalog.questions.values() if q.product in moved]:
-        del catalog.questions[question.key]
-        add_question(catalog, replace(question, product=moved[question.product]))
+    for key, product in catalog.products.items():
+        if not product.title and (owner := ids[key]) != key:
+            update_product(catalog, owner, {"reviews": catalog.products.pop(key).reviews})
+            for question in catalog.questions.under(key):
+                del catalog.questions[question.key]
+                add_question(catalog, replace(question, product=owner))
+
+
+def remove(catalog: Catalog, name: str, question: str | None) -> None:
+    """Drop one question of a product, or else the product with all of its questions."""
+    if (key := ids_by_alias(catalog).get(name)) is None:
+        raise UnknownProductError(name)
+    if question is None:
+        del catalog.products[key]
+        for stored in catalog.questions.under(key):
+            del catalog.questions[stored.key]
+    elif catalog.questions.pop(Question(key, question).key, None) is None:
+        raise InputError(f"product {key!r} has no question {question[:80]!r}")

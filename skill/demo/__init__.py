@@ -4,7 +4,8 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from skill.store.manifest import MANIFEST, checksum, current_models, digest
+from skill.store.embedded.manifest import MANIFEST, checksum
+from skill.store.marks import current_models, digest
 
 FILES = sorted(Path(__file__).parent.glob("*.jsonl"))
 
@@ -15,7 +16,7 @@ def demo_store() -> Path:
         user_cache_path("shelftalk") / f"demo-{digest(current_models(), [*map(checksum, FILES)])}"
     )
     if not (folder / MANIFEST).exists():
-        from skill.indexing.build import build
+        from skill.building import build
 
         build(
             FILES,

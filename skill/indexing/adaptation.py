@@ -1,6 +1,7 @@
 """Adapts CPS and the vote's calibration to a category's own Q&A, without torch."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain, islice
 
 import numpy as np
@@ -13,6 +14,8 @@ from skill.store.entries import Tuning
 
 _Array = NDArray[np.float64]
 
+DRIFT = 0.1
+"""The share of a category that may change before what was fitted to it is fitted again."""
 _FEWEST_TRIALS = 300
 _MOST_TRIALS = 2400
 _TRUST_IN_SHIPPED = 25.0  # the precision of a normal prior around the shipped weights
@@ -62,11 +65,9 @@ def _losses(cases: Sequence[Trial], tuning: Tuning) -> _Array:
     return losses
 
 
-def adapt(evidence: CategoryEvidence) -> Tuning:
+def _best_tuning(evidence: CategoryEvidence) -> Tuning:
     """Keep the shipped weights, unless adapted ones do clearly better on unseen products."""
     shipped = shipped_tuning()
-    if np.count_nonzero(~np.isnan(evidence.index.leans)) < _FEWEST_TRIALS:
-        return shipped
     folds = (trials(evidence, fold(evidence, number), _MOST_TRIALS) for number in range(FOLDS))
     cases = list(islice(chain.from_iterable(folds), _MOST_TRIALS))
     voters = evidence.index.voters
@@ -76,3 +77,13 @@ def adapt(evidence: CategoryEvidence) -> Tuning:
         return shipped
     gains = _losses(held, shipped) - _losses(held, tune(rest, shipped))
     return tune(cases, shipped) if gains.mean() > gains.std() / len(gains) ** 0.5 else shipped
+
+
+def adapt(evidence: CategoryEvidence, earlier: Tuning | None) -> Tuning:
+    """Choose a category's weights. Earlier ones stand until its evidence has drifted."""
+    questions = int(np.count_nonzero(~np.isnan(evidence.index.leans)))
+    if questions < _FEWEST_TRIALS:
+        return shipped_tuning()
+    if earlier and abs(questions - earlier.questions) <= DRIFT * earlier.questions:
+        return earlier
+    return replace(_best_tuning(evidence), questions=questions)

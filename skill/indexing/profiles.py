@@ -1,22 +1,24 @@
 """Describes each product of a category for CPS, by its listing and its own Q&A."""
 
+import io
 import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain, compress
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from skill.inference.encoder import DIMENSIONS
+from skill.answers.stance import lean_of
+from skill.indexing.voters import voter_numbers
 from skill.inference.sessions import Floats
-from skill.store.entries import Passage, ReadQuestion
-from skill.store.index import CategoryIndex, Rows
+from skill.store.entries import WORD_BUCKETS, Page, Passage, ReadQuestion, Rows
+from skill.store.index import CategoryIndex
 
-WORD_BUCKETS = 512
-PROFILE_PARTS = (DIMENSIONS, DIMENSIONS, DIMENSIONS, WORD_BUCKETS, 2)
-"""Widths of: the listing, what is asked, what is answered yes, the words used, and two counts."""
+_Hashes = NDArray[np.uint32]
 
 
 def _unit(rows: Floats) -> Floats:
@@ -28,9 +30,35 @@ def _sums(rows: Floats, starts: Rows) -> Floats:
     return np.stack([rows[a:b].sum(0) for a, b in zip(starts, starts[1:], strict=False)])
 
 
-def _centred(rows: Floats) -> Floats:
-    centred: Floats = rows - rows.sum(0) / (len(rows) + 1)
-    return centred
+def _words(text: str) -> _Hashes:
+    return np.fromiter(
+        (zlib.crc32(word.encode()) for word in set(re.findall(r"\w+", text.lower()))), np.uint32
+    )
+
+
+@dataclass(frozen=True)
+class Background:
+    """What is usual in a category. A profile says how a product differs from it."""
+
+    question: Floats
+    passage: Floats
+    lean: float
+    products: int
+    words: _Hashes
+    """Those that several products use, sorted."""
+    holders: Rows
+    """How many products use each."""
+
+    def to_bytes(self) -> bytes:
+        """Serialise."""
+        packed = io.BytesIO()
+        np.savez(packed, **vars(self))
+        return packed.getvalue()
+
+    @classmethod
+    def from_bytes(cls, packed: bytes) -> Self:
+        """Undo `to_bytes`."""
+        return cls(**np.load(io.BytesIO(packed)))
 
 
 @dataclass(frozen=True)
@@ -40,70 +68,98 @@ class CategoryEvidence:
     index: CategoryIndex
     questions: Sequence[ReadQuestion]
     passages: Sequence[Passage]
+    question_words: Sequence[_Hashes]
+    """Of each question with its answers."""
+    passage_words: Sequence[_Hashes]
 
-    @cached_property
-    def _words(self) -> tuple[Rows, Rows, NDArray[np.uint32]]:
-        """For each use of a word: the text, the word's number, and each number's hash."""
-        numbers: dict[str, int] = {}
-        texts = [" ".join([q.text, *(answer.text for answer in q.answers)]) for q in self.questions]
-        texts += [passage.text for passage in self.passages]
-        used = [
-            [
-                numbers.setdefault(w, len(numbers))
-                for w in dict.fromkeys(re.findall(r"\w+", t.lower()))
-            ]
-            for t in texts
-        ]
-        return (
-            np.repeat(np.arange(len(used)), [len(words) for words in used]),
-            np.fromiter((word for words in used for word in words), np.intp),
-            np.array([zlib.crc32(word.encode()) for word in numbers], np.uint32),
+    @classmethod
+    def of(cls, pages: Sequence[Page]) -> Self:
+        """Lay the products' pages end to end."""
+        questions = [question for page in pages for question in page.questions]
+        passages = [passage for page in pages for passage in page.passages]
+        index = CategoryIndex(
+            questions=np.concatenate([page.question_vectors for page in pages]),
+            leans=np.array([*map(lean_of, questions)], np.float32),
+            question_starts=np.cumsum([0, *(len(page.questions) for page in pages)]),
+            passages=np.concatenate([page.passage_vectors for page in pages]),
+            passage_starts=np.cumsum([0, *(len(page.passages) for page in pages)]),
+            voting=np.empty(0, np.float32),
+            profiles=np.empty(0, np.float16),
+            voters=voter_numbers(
+                [frozenset((q.text, q.record.answers) for q in page.questions) for page in pages]
+            ),
+        )
+        asked = [_words(" ".join([q.text, *q.record.answers])) for q in questions]
+        return cls(index, questions, passages, asked, [_words(p.text) for p in passages])
+
+    def without(self, hidden: NDArray[np.bool_]) -> Self:
+        """Make the evidence as if some questions had never been asked."""
+        index, shown = self.index, ~hidden
+        starts = np.concatenate([[0], np.cumsum(shown)])[index.question_starts]
+        return replace(
+            self,
+            index=replace(
+                index,
+                questions=index.questions[shown],
+                leans=index.leans[shown],
+                question_starts=starts,
+            ),
+            questions=[*compress(self.questions, shown)],
+            question_words=[*compress(self.question_words, shown)],
         )
 
-    def _word_bags(self, shown: NDArray[np.bool_]) -> Floats:
-        """Hash each product's unit TF-IDF vector into a few hundred signed buckets."""
-        index, (texts, words, hashes) = self.index, self._words
+    @cached_property
+    def _uses(self) -> tuple[_Hashes, Rows, Rows]:
+        """For each word of each product: its hash, the product, and how many texts have it."""
+        index, texts = self.index, [*chain(self.question_words, self.passage_words)]
         count = len(index.voters)
-        passage_owners = np.repeat(np.arange(count), np.diff(index.passage_starts))
-        kept = np.concatenate([shown, np.ones(len(passage_owners), bool)])[texts]
-        owners = np.concatenate([index.owners, passage_owners])[texts]
-        pairs, uses = np.unique((words * count + owners)[kept], return_counts=True)
-        words, owners = np.divmod(pairs, count)
-        holders = np.bincount(words, minlength=len(hashes))[words]
-        weights = (1 + np.log(uses)) * np.log((count + 1) / holders) ** 2
+        owners = [index.owners, np.repeat(np.arange(count), np.diff(index.passage_starts))]
+        users = np.repeat(np.concatenate(owners), [*map(len, texts)])
+        words = np.concatenate([np.empty(0, np.int64), *texts])
+        pairs, uses = np.unique(words * count + users, return_counts=True)
+        return (pairs // count).astype(np.uint32), pairs % count, uses
+
+    def background(self) -> Background:
+        """Sum up the category."""
+        index = self.index
+        words, holders = np.unique(self._uses[0], return_counts=True)
+        return Background(
+            index.questions.sum(0, np.float32) / (len(index.questions) + 1),
+            index.passages.sum(0, np.float32) / (len(index.passages) + 1),
+            float((np.nansum(index.leans) + 1.3) / (np.count_nonzero(~np.isnan(index.leans)) + 2)),
+            len(index.voters),
+            words[holders > 1],
+            holders[holders > 1],
+        )
+
+    def _word_bags(self, usual: Background) -> Floats:
+        """Hash each product's unit TF-IDF vector into a few hundred signed buckets."""
+        (words, owners, uses), count = self._uses, len(self.index.voters)
+        is_shared = np.isin(words, usual.words)
+        holders = np.ones(len(words))
+        holders[is_shared] = usual.holders[np.searchsorted(usual.words, words[is_shared])]
+        weights = (1 + np.log(uses)) * np.log((usual.products + 1) / holders) ** 2
         weights /= np.sqrt(np.bincount(owners, weights**2, count))[owners]
         # A word that one product alone uses makes it less like others, and hashed is only noise.
-        weights *= holders > 1
-        signs = np.where(hashes[words] >> 31, 1, -1)
-        buckets = owners * WORD_BUCKETS + hashes[words] % WORD_BUCKETS
-        bags = np.bincount(buckets, weights * signs, count * WORD_BUCKETS)
+        weights *= is_shared * np.where(words >> 31, 1, -1)
+        buckets = owners * WORD_BUCKETS + words % WORD_BUCKETS
+        bags = np.bincount(buckets, weights, count * WORD_BUCKETS)
         return bags.reshape(count, WORD_BUCKETS).astype(np.float32)
 
-    def profiled(self, hidden: NDArray[np.bool_] | None = None) -> CategoryIndex:
-        """Make the index with profiles, as if the hidden questions had never been asked."""
-        index = self.index
-        shown = np.ones(len(index.leans), bool) if hidden is None else ~hidden
-        starts = np.concatenate([[0], np.cumsum(shown)])[index.question_starts]
-        questions, leans = index.questions[shown], index.leans[shown]
-        topics = _centred(questions.astype(np.float32))
-        voting = ~np.isnan(leans)
-        usual = (np.nansum(leans) + 1.3) / (voting.sum() + 2)
-        surprise = np.nan_to_num(leans - usual).astype(np.float32)[:, None]
+    def profiled(self, background: Background | None = None) -> CategoryIndex:
+        """Complete the index with profiles, against the given background or else its own."""
+        index, usual = self.index, background or self.background()
+        starts, voting = index.question_starts, ~np.isnan(index.leans)
+        topics = index.questions - usual.question
+        surprise = np.nan_to_num(index.leans - usual.lean).astype(np.float32)[:, None]
         votes = _sums(voting[:, None].astype(np.float32), starts)
         parts: list[NDArray[np.floating]] = [
-            _unit(_sums(_centred(index.passages.astype(np.float32)), index.passage_starts)),
+            _unit(_sums(index.passages - usual.passage, index.passage_starts)),
             _unit(_sums(topics, starts)),
             _sums(topics * surprise, starts) / np.sqrt(votes + 1),
-            self._word_bags(shown),
+            self._word_bags(usual),
             _sums(surprise, starts) / (votes + 3),
             np.log1p(np.diff(starts))[:, None] / 3,
         ]
-        profiles = np.concatenate(parts, axis=1).astype(np.float16)
-        return replace(
-            index,
-            questions=questions,
-            leans=leans,
-            voting=questions[voting].astype(np.float32),
-            question_starts=starts,
-            profiles=profiles,
-        )
+        profiles = np.concatenate(parts, axis=1, dtype=np.float16)
+        return replace(index, voting=index.questions[voting].astype(np.float32), profiles=profiles)

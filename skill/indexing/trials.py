@@ -23,7 +23,7 @@ class Trial:
 
 def trials(evidence: CategoryEvidence, hidden: NDArray[np.bool_], limit: int) -> Iterator[Trial]:
     """Put up to `limit` of the hidden questions to the rest of the category."""
-    whole, index = evidence.index, evidence.profiled(hidden)
+    whole, index = evidence.index, evidence.without(hidden).profiled()
     rows = np.flatnonzero(hidden & (np.abs(np.nan_to_num(whole.leans, nan=0.5) - 0.5) > 0.2))
     for row in np.sort(np.random.default_rng(0).permutation(rows)[:limit]):
         product, vector = int(whole.owners[row]), whole.questions[row].astype(np.float32)

@@ -1,52 +1,115 @@
-"""Runs a model over many inputs, on every core, with a progress bar."""
+"""Runs jobs on every core or on a Dask cluster, and remembers their results until all are done."""
 
 import os
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from itertools import islice
-from typing import TypeVar
+from typing import Any, Protocol, TypeVar
 
+from platformdirs import user_cache_path
 from tqdm import tqdm
 
-Input = TypeVar("Input", bound=Hashable)
-Output = TypeVar("Output")
+from skill.catalog.shelf import Shelf
+from skill.errors import InputError, MissingExtraError
+from skill.store.marks import current_models, digest
 
-_IN_FLIGHT = 512
+T = TypeVar("T")
+_CHUNK = 32  # jobs: about half a second, which dwarfs a cluster's cost for each task
 
 
-def in_parallel(work: Callable[[Input], Output], inputs: Iterable[Input]) -> Iterator[Output]:
-    """Map in order. Threads suffice, as ONNX Runtime lets go of the interpreter."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    waiting = iter(inputs)
-    with ThreadPoolExecutor(cores) as pool:
-        while batch := list(islice(waiting, _IN_FLIGHT)):
-            yield from pool.map(work, batch)
+class Pool(Protocol):
+    """Threads, here or on a cluster."""
+
+    def submit(self, work: Callable[..., T], /, *arguments: Any) -> Future[T]:
+        """Start some work."""
+
+    def threads(self) -> int:
+        """Count the threads there are now."""
+
+
+class _LocalPool(ThreadPoolExecutor):
+    """Threads suffice, as ONNX Runtime lets go of the interpreter."""
+
+    def __init__(self) -> None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        self._cores = cores or 1
+        super().__init__(self._cores)
+
+    def threads(self) -> int:
+        return self._cores
+
+
+@contextmanager
+def open_pool(scheduler: str | None = None) -> Iterator[Pool]:
+    """Use the Dask scheduler at an address, or else this machine's cores."""
+    with ExitStack() as stack:
+        if scheduler is None:
+            yield stack.enter_context(_LocalPool())
+            return
+        try:
+            from skill.indexing.cluster import cluster_pool
+        except ImportError as error:
+            raise MissingExtraError("dask") from error
+        yield stack.enter_context(cluster_pool(scheduler))
+
+
+def _do(jobs: list[Callable[[], T]], models: dict[str, str]) -> list[T]:
+    if models != current_models():
+        raise InputError("a worker has other models; install this release of Shelftalk on each")
+    return [job() for job in jobs]
+
+
+def in_parallel(pool: Pool, jobs: Iterable[Callable[[], T]]) -> Iterator[T]:
+    """Give the jobs' results in order, with only a few chunks for each thread under way."""
+    waiting = iter(jobs)
+    under_way: deque[Future[list[T]]] = deque()
+    while chunk := list(islice(waiting, _CHUNK)):
+        under_way.append(pool.submit(_do, chunk, current_models()))
+        while under_way and (under_way[0].done() or len(under_way) > 4 * pool.threads()):
+            yield from under_way.popleft().result()
+    while under_way:
+        yield from under_way.popleft().result()
+
+
+def _key(job: object) -> str:
+    return digest(type(job).__name__, job)
 
 
 class Workers:
-    """Computes what an earlier build has not."""
+    """Does each job once. A job is a dataclass that can be called."""
 
-    def __init__(self, *, progress: bool) -> None:
-        self._progress = progress
+    def __init__(self, pool: Pool, results: Shelf[str, Any], *, progress: bool) -> None:
+        self._pool, self._results, self._progress = pool, results, progress
 
-    def complete(
-        self,
-        label: str,
-        work: Callable[[Input], Output],
-        inputs: Iterable[Input],
-        known: dict[Input, Output],
-    ) -> dict[Input, Output]:
-        """Give the output for every input, working only on those that `known` lacks."""
-        wanted = dict.fromkeys(inputs)
-        missing = [item for item in wanted if item not in known]
-        hidden = not (self._progress and missing)
-        done = tqdm(
-            in_parallel(work, missing),
-            label,
-            len(missing),
-            disable=hidden,
-            delay=1,
-            mininterval=0.5,
-        )
-        fresh = dict(zip(missing, done, strict=True))
-        return {item: fresh[item] if item in fresh else known[item] for item in wanted}
+    def complete(self, jobs: Iterable[Callable[[], Any]]) -> None:
+        """Do the jobs that have no result yet."""
+        missing: Shelf[str, Callable[[], Any]] = Shelf()
+        missing.update((key, job) for job in jobs if (key := _key(job)) not in self._results)
+        results = in_parallel(self._pool, missing.values())
+        shown = tqdm(results, "reading", len(missing), disable=not self._progress, delay=1)
+        for number, (key, result) in enumerate(zip(missing, shown, strict=True), 1):
+            self._results[key] = result
+            if number % _CHUNK == 0:
+                self._results.save()
+        self._results.save()
+
+    def result(self, job: Callable[[], T]) -> T:
+        """Give the result of a job that `complete` has had."""
+        result: T = self._results[_key(job)]
+        return result
+
+
+@contextmanager
+def resumable(task: str, pool: Pool, *, progress: bool) -> Iterator[Workers]:
+    """Give workers that pick up where a stopped run of the named task left off."""
+    folder = user_cache_path("shelftalk") / "unfinished"
+    folder.mkdir(0o700, parents=True, exist_ok=True)
+    path = folder / f"{digest(task, current_models())}.sqlite"
+    results: Shelf[str, Any] = Shelf(str(path))
+    try:
+        yield Workers(pool, results, progress=progress)
+    finally:
+        results.close()
+    path.unlink(missing_ok=True)

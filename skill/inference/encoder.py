@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from skill.inference.reader import ANSWER_TOKENS
 from skill.inference.sessions import Floats, run
 from skill.inference.vocabulary import Tokens, vocabulary
 from skill.inference.wording import normalise
@@ -24,9 +25,11 @@ class Encoding:
     """The probability of each of `TOPICS`."""
 
 
-def tokenize_text(text: str) -> Tokens:
-    """Make the encoder's input."""
-    return vocabulary("wordpiece").tokenize((normalise(text), _TOKEN_LIMIT))
+def tokenize_text(text: str, *answer: str) -> Tokens:
+    """Make the encoder's input: a text, or a question and an answer to it."""
+    return vocabulary("wordpiece").tokenize(
+        (normalise(text), _TOKEN_LIMIT), *((one, ANSWER_TOKENS) for one in answer)
+    )
 
 
 def encode(text: str) -> Encoding:

@@ -16,6 +16,11 @@ def tokenize_pair(question: str, other: str) -> Tokens:
     )
 
 
+def answer_statement(question: str, answer: str) -> str:
+    """Make a passage of an answer to another question. If either is cut, it is the question."""
+    return f"{answer} (asked: {question})"
+
+
 def _match(question: str, other: str) -> list[Floats]:
     return run("matcher", **vocabulary("wordpiece").inputs(tokenize_pair(question, other)))
 

@@ -7,7 +7,7 @@ from skill.inference.vocabulary import Tokens, vocabulary
 
 STANCES = ("yes", "no", "unsettled")
 _QUESTION_TOKENS = 32
-_ANSWER_TOKENS = 56
+ANSWER_TOKENS = 56
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Reading:
 def tokenize_answer(question: str, answer: str) -> Tokens:
     """Make the reader's input."""
     return vocabulary("unigram").tokenize(
-        (" ".join(question.split()), _QUESTION_TOKENS), (answer, _ANSWER_TOKENS)
+        (" ".join(question.split()), _QUESTION_TOKENS), (answer, ANSWER_TOKENS)
     )
 
 

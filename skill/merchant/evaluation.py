@@ -1,8 +1,9 @@
 """Hides some of a shop's answered questions, and sees what the skill says without them."""
 
+import heapq
 import math
-import random
 import tempfile
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,13 +13,10 @@ from skill.answers.answerer import answer, understand
 from skill.answers.stance import SENSITIVE, lean_of
 from skill.catalog.records import Question
 from skill.errors import InputError
-from skill.indexing.build import write_parts
-from skill.indexing.workers import Workers
-from skill.store.corrections import Corrections
-from skill.store.entries import ReadQuestion
-from skill.store.sources import Folder
-from skill.store.store import LatestStore, Store
-from skill.store.writing import commit
+from skill.indexing.editing import copy_store
+from skill.store.embedded.home import FolderHome
+from skill.store.interface import Store
+from skill.store.marks import digest
 
 _FEWEST = 25
 _MOST_HIDDEN = 1000
@@ -54,36 +52,30 @@ class Evaluation:
     always_yes_overall: Share
 
 
-def _with_clear_answers(store: Store) -> list[tuple[ReadQuestion, bool]]:
-    questions = (q for category in store.categories() for q in category.all_questions())
-    usable = (
-        q for q in questions if not q.by_shop and q.sensitive < SENSITIVE and 3 < len(q.text) < 500
-    )
-    return [(q, lean > 0.5) for q in usable if abs((lean := lean_of(q)) - 0.5) > 0.3]
+def _with_clear_answers(store: Store) -> Iterator[tuple[Question, bool]]:
+    usable = (q for q in store.questions() if q.sensitive < SENSITIVE and 3 < len(q.text) < 500)
+    return ((q.record, lean > 0.5) for q in usable if abs((lean := lean_of(q)) - 0.5) > 0.3)
 
 
 def evaluate(store: Store, *, progress: bool = False) -> Evaluation:
     """Ask the hidden questions of a scratch copy of the store that lacks them."""
-    clear = _with_clear_answers(store)
-    if len(clear) < _FEWEST:
+    clear = sum(1 for _ in _with_clear_answers(store))
+    if clear < _FEWEST:
         raise InputError(
-            f"the store has {len(clear)} clearly answered yes/no questions; {_FEWEST} are needed"
+            f"the store has {clear} clearly answered yes/no questions; {_FEWEST} are needed"
         )
-    hidden = random.Random(0).sample(clear, min(_MOST_HIDDEN, len(clear) // _HIDDEN_SHARE))  # noqa: S311
+    count = min(_MOST_HIDDEN, clear // _HIDDEN_SHARE)
+    hidden = heapq.nsmallest(count, _with_clear_answers(store), key=digest)
     # Variant listings share their Q&A, and a copy left on one would give the answer away.
-    copies = {(q.text, tuple(a.text for a in q.answers)) for q, _ in hidden}
+    copies = {(q.text, q.answers) for q, _ in hidden}
     catalog = store.records()
-    keys = {Question(q.product, q.text).key for q, _ in hidden}
-    catalog.questions = {
-        key: q
-        for key, q in catalog.questions.items()
-        if key not in keys and (q.text, q.answers) not in copies
-    }
+    for key, question in catalog.questions.items():
+        if (question.text, question.answers) in copies:
+            del catalog.questions[key]
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        parts = write_parts(folder, catalog, Corrections(folder), store, Workers(progress=progress))
-        commit(folder, *parts, store.manifest.settings, None)
-        rest = LatestStore(Folder(folder)).get()
+        home = FolderHome(Path(scratch))
+        copy_store(store, catalog, home.corrections, home.folder)
+        rest = home.get()
         verdicts = [
             (answer(rest, rest.listing(q.product), q.text, understand(q.text)).verdict, is_yes)
             for q, is_yes in tqdm(hidden, "asking", disable=not progress, delay=1)

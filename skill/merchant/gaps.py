@@ -3,13 +3,10 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-import numpy as np
-
 from skill.answers.answerer import answer, understand
 from skill.merchant.themes import themes
-from skill.store.category import Category
 from skill.store.entries import Listing
-from skill.store.store import Store
+from skill.store.interface import Category, Store
 
 _SAMPLE = 4000  # questions; a common theme is common in a sample too
 _THEMES = 60
@@ -26,16 +23,11 @@ class Gap:
 
 @lru_cache(maxsize=8)
 def _common_questions(category: Category) -> list[Gap]:
-    index = category.index
-    rows = np.sort(np.random.default_rng(0).permutation(len(index.questions))[:_SAMPLE])
-    gaps = []
-    for group in themes(index.questions[rows].astype(np.float32))[: 2 * _THEMES]:
-        members = rows[group]
-        vectors = index.questions[members].astype(np.float32)
-        typical = members[(vectors @ vectors.mean(0)).argmax()]
-        gaps.append(
-            Gap(category.question(typical).text, len(set(index.voters[index.owners[members]])))
-        )
+    sample, gaps = category.index.sample(_SAMPLE), []
+    for group in themes(sample.vectors)[: 2 * _THEMES]:
+        vectors = sample.vectors[group]
+        typical = sample.rows[group][(vectors @ vectors.mean(0)).argmax()]
+        gaps.append(Gap(category.question(typical).text, len(set(sample.voters[group]))))
     return sorted((gap for gap in gaps if gap.products > 1), key=lambda gap: -gap.products)[
         :_THEMES
     ]

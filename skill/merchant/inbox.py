@@ -10,8 +10,8 @@ from skill.answers.answerer import answer, understand
 from skill.inference.encoder import encode
 from skill.merchant.themes import themes
 from skill.store.entries import Listing
+from skill.store.interface import Store
 from skill.store.journal import Note
-from skill.store.store import Store
 
 AnswerTimes = dict[tuple[str, str], int]
 _SHOWN = 100

@@ -9,8 +9,9 @@ from skill.answers.answerer import QUESTION_LIMIT
 from skill.catalog.json_file import read_json_lines
 from skill.catalog.values import text
 from skill.errors import InputError
-from skill.indexing.build import build
-from skill.store.corrections import Correction, Corrections, ShopAnswer, TitleCorrection
+from skill.indexing.editing import Edit, edit_store
+from skill.store.corrections import Correction, ShopAnswer, TitleCorrection
+from skill.store.interface import Home
 
 
 def correction_from(given: object) -> Correction:
@@ -27,15 +28,15 @@ def correction_from(given: object) -> Correction:
     return kind(**{name: text(value) for name, value in values.items()})
 
 
-def teach(folder: Path, corrections: Sequence[Correction]) -> None:
+def teach(home: Home, corrections: Sequence[Correction]) -> None:
     """Save corrections, then index only what they change. If that fails, the next build does it."""
-    Corrections(folder).save(corrections)
-    build([], folder)
+    home.corrections.save(corrections)
+    edit_store(home, Edit())
 
 
-def export_corrections(folder: Path) -> Iterator[str]:
+def export_corrections(home: Home) -> Iterator[str]:
     """Give JSON lines, which the title tagger's training and `build` can also read."""
-    kept = Corrections(folder)
+    kept = home.corrections
     return (
         json.dumps(vars(item), ensure_ascii=False) for item in (*kept.titles(), *kept.answers())
     )

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from skill.store.entries import Listing
-from skill.store.store import Store
+from skill.store.interface import Store
 from skill.titles.spoken import parts_of, spoken_title
 from skill.titles.telling_apart import sound
 from skill.titles.words import TAGS, WORD, locate, plain_title

@@ -1,21 +1,11 @@
 """The merchant's own titles and answers. They live beside the index and outlive every build."""
 
-import sqlite3
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
 from dataclasses import astuple, dataclass
-from pathlib import Path
 
 from skill.catalog.records import Question
-from skill.errors import StoreError
-
-_SCHEMA = """
-CREATE TABLE IF NOT EXISTS titles (product TEXT PRIMARY KEY, title TEXT, brand TEXT, name TEXT,
-                                   detail TEXT);
-CREATE TABLE IF NOT EXISTS answers (product TEXT, question TEXT, answer TEXT, folded TEXT,
-                                    time INTEGER, PRIMARY KEY (product, folded));
-"""
+from skill.store.sql import Sql, Statement
 
 
 @dataclass(frozen=True)
@@ -41,56 +31,46 @@ class ShopAnswer:
 Correction = TitleCorrection | ShopAnswer
 
 
-@contextmanager
-def _transaction(path: Path) -> Iterator[sqlite3.Connection]:
-    """Open a database that several processes write, and commit all of a change or none."""
-    try:
-        with closing(sqlite3.connect(path, timeout=30)) as database:
-            database.executescript(_SCHEMA)
-            with database:
-                yield database
-    except sqlite3.Error as error:
-        raise StoreError(f"cannot use {path}: {error}") from error
+def _saving(correction: Correction) -> Iterator[Statement]:
+    if isinstance(correction, TitleCorrection):
+        yield "DELETE FROM titles WHERE product = ?", correction.product
+        yield "INSERT INTO titles VALUES (?, ?, ?, ?, ?)", *astuple(correction)
+    else:
+        key = Question(correction.product, correction.question).key
+        yield "DELETE FROM answers WHERE product = ? AND folded = ?", *key
+        row = (*astuple(correction), key[1], int(time.time()))
+        yield "INSERT INTO answers VALUES (?, ?, ?, ?, ?)", *row
 
 
 class Corrections:
     """A store's corrections."""
 
-    def __init__(self, folder: Path) -> None:
-        self._path = folder / "corrections.sqlite"
+    def __init__(self, sql: Sql) -> None:
+        self._sql = sql
 
     def save(self, corrections: Iterable[Correction]) -> None:
         """Keep corrections, each replacing an earlier one of the same title or question."""
-        with _transaction(self._path) as database:
-            for correction in corrections:
-                if isinstance(correction, TitleCorrection):
-                    database.execute(
-                        "REPLACE INTO titles VALUES (?, ?, ?, ?, ?)", astuple(correction)
-                    )
-                else:
-                    folded = Question(correction.product, correction.question).key[1]
-                    row = (*astuple(correction), folded, int(time.time()))
-                    database.execute("REPLACE INTO answers VALUES (?, ?, ?, ?, ?)", row)
-            database.execute("DELETE FROM answers WHERE answer = ''")
-
-    def _rows(self, statement: str) -> list[tuple[str, ...]]:
-        if not self._path.exists():
-            return []
-        with _transaction(self._path) as database:
-            return database.execute(statement).fetchall()
+        self._sql.change(step for correction in corrections for step in _saving(correction))
 
     def titles(self) -> list[TitleCorrection]:
         """List the corrected titles."""
-        return [
-            TitleCorrection(*row) for row in self._rows("SELECT * FROM titles ORDER BY product")
-        ]
+        rows = self._sql.query("SELECT * FROM titles ORDER BY product")
+        return [TitleCorrection(*row) for row in rows]
 
     def answers(self) -> list[ShopAnswer]:
         """List the shop's answers."""
-        statement = "SELECT product, question, answer FROM answers ORDER BY product, folded"
-        return [ShopAnswer(*row) for row in self._rows(statement)]
+        rows = self._sql.query(
+            "SELECT product, question, answer FROM answers WHERE answer <> ''"
+            " ORDER BY product, folded"
+        )
+        return [ShopAnswer(*row) for row in rows]
 
     def answer_times(self) -> dict[tuple[str, str], int]:
         """Give the time of the shop's answer to each product and question."""
-        rows = self._rows("SELECT product, question, time FROM answers")
+        rows = self._sql.query("SELECT product, question, time FROM answers WHERE answer <> ''")
         return {(product, question): int(when) for product, question, when in rows}
+
+    def products(self) -> list[str]:
+        """List the products that have a correction, or once had."""
+        rows = self._sql.query("SELECT product FROM titles UNION SELECT product FROM answers")
+        return [product for (product,) in rows]

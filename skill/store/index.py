@@ -4,11 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from skill.inference.sessions import Floats
-
-Rows = NDArray[np.intp]
+from skill.store.entries import Descriptions, Halves, Questions, Rows
 
 
 def top(scores: Floats, count: int) -> Rows:
@@ -23,15 +21,15 @@ def top(scores: Floats, count: int) -> Rows:
 class CategoryIndex:
     """Questions and passages lie product by product, in the order of the products' rows."""
 
-    questions: NDArray[np.float16]
+    questions: Halves
     leans: Floats
     """For each question, how far its answers say yes, from 0 to 1. NaN if it cannot vote."""
     voting: Floats
     """The questions that can vote, again, in the form that is quickest to scan."""
     question_starts: Rows
-    passages: NDArray[np.float16]
+    passages: Halves
     passage_starts: Rows
-    profiles: NDArray[np.float16]
+    profiles: Halves
     """For each product, the description that CPS compares."""
     voters: Rows
     """For each product, a number that it shares with listings of the same Q&A."""
@@ -49,28 +47,30 @@ class CategoryIndex:
     def _voting_voters(self) -> Rows:
         return self.voters[self.owners[self._voting_rows]]
 
-    def own_questions(self, product: int) -> slice:
-        """Give the rows of a product's questions."""
-        return slice(int(self.question_starts[product]), int(self.question_starts[product + 1]))
+    def _found(self, rows: Rows) -> Questions:
+        products, vectors = self.owners[rows], self.questions[rows].astype(np.float32)
+        return Questions(rows, vectors, self.leans[rows], products, self.voters[products])
 
-    def own_passages(self, product: int) -> slice:
-        """Give the rows of a product's passages."""
-        return slice(int(self.passage_starts[product]), int(self.passage_starts[product + 1]))
+    def own_questions(self, product: int, vector: Floats, count: int) -> Questions:
+        """Find a product's nearest questions."""
+        start, end = self.question_starts[product : product + 2]
+        return self._found(start + top(self.questions[start:end].astype("f4") @ vector, count))
 
-    def title_closeness(self, product: int, others: Rows) -> Floats:
-        """Compare a product's first passage, its title, with others'. NaN where there is none."""
-        products = np.array([product, *others])
-        starts = self.passage_starts[products]
-        described = self.passage_starts[products + 1] > starts
-        titles = np.full((len(products), self.passages.shape[1]), np.nan, np.float32)
-        titles[described] = self.passages[starts[described]]
-        closeness: Floats = titles[1:] @ titles[0]
-        return closeness
-
-    def neighbours(self, product: int, vector: Floats, count: int) -> Rows:
+    def neighbours(self, product: int, vector: Floats, count: int) -> Questions:
         """Find the nearest questions that can vote, among other voters' products."""
         scores = self.voting @ vector
         scores[self._voting_voters == self.voters[product]] = -np.inf
         best = top(scores, count)
-        rows: Rows = self._voting_rows[best[np.isfinite(scores[best])]]
-        return rows
+        return self._found(self._voting_rows[best[np.isfinite(scores[best])]])
+
+    def describe(self, products: Rows, passages: int) -> Descriptions:
+        """Give the products' profiles, and the vectors of their first passages."""
+        starts = self.passage_starts[products]
+        counts = np.minimum(self.passage_starts[products + 1] - starts, passages)
+        places = np.arange(counts.max())
+        rows = (starts[:, None] + places)[places < counts[:, None]]
+        return Descriptions.padded(self.profiles[products], self.passages[rows], counts)
+
+    def sample(self, count: int) -> Questions:
+        """Draw questions, the same each time."""
+        return self._found(np.sort(np.random.default_rng(0).permutation(len(self.leans))[:count]))

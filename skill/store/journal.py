@@ -1,24 +1,13 @@
 """What shoppers asked in vain, and what they thought of the answers."""
 
-import sqlite3
-import threading
 import time
-import weakref
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Literal, Protocol
 
-from skill.errors import StoreError
+from skill.store.sql import Sql
 
 KEPT_DAYS = 90
 NoteKind = Literal["unanswered", "wrong", "helped"]
-
-_SCHEMA = """
-PRAGMA journal_mode = WAL;
-PRAGMA synchronous = NORMAL;
-CREATE TABLE IF NOT EXISTS notes (kind TEXT, product TEXT, question TEXT, time INTEGER);
-CREATE TABLE IF NOT EXISTS answers (source TEXT PRIMARY KEY, count INTEGER);
-"""
 
 
 @dataclass(frozen=True)
@@ -52,45 +41,30 @@ class Journal(Protocol):
         """Give the number of answers from each source, as far as they are kept here."""
 
 
-class LocalJournal:
-    """A journal in a store's folder."""
+class SqlJournal:
+    """A journal in the store's own database. `tally` names the table of counts."""
 
-    def __init__(self, folder: Path) -> None:
-        self._path = folder / "inbox.sqlite"
-        self._lock = threading.Lock()
-        self._database: sqlite3.Connection | None = None
-
-    def _run(self, statement: str, *values: object) -> list[sqlite3.Row]:
-        try:
-            with self._lock:
-                if self._database is None:
-                    database = sqlite3.connect(
-                        self._path, 2, isolation_level=None, check_same_thread=False
-                    )
-                    weakref.finalize(self, database.close)
-                    database.executescript(_SCHEMA)
-                    database.execute("DELETE FROM notes WHERE time < ?", [oldest_kept()])
-                    self._database = database
-                return self._database.execute(statement, values).fetchall()
-        except sqlite3.Error as error:
-            raise StoreError(f"cannot use {self._path}: {error}") from error
+    def __init__(self, sql: Sql, tally: str) -> None:
+        self._sql, self._tally = sql, tally
 
     def add(self, note: Note) -> None:
-        """Keep a note."""
-        self._run("INSERT INTO notes VALUES (?, ?, ?, ?)", *vars(note).values())
+        """Keep a note, and drop those that have expired."""
+        expire = ("DELETE FROM notes WHERE time < ?", oldest_kept())
+        self._sql.change([("INSERT INTO notes VALUES (?, ?, ?, ?)", *vars(note).values()), expire])
 
     def count(self, source: str) -> None:
         """Count an answer by its source."""
-        self._run(
-            "INSERT INTO answers VALUES (?, 1) ON CONFLICT DO UPDATE SET count = count + 1", source
+        statement = (
+            f"INSERT INTO {self._tally} AS t VALUES (?, 1)"  # noqa: S608
+            " ON CONFLICT (source) DO UPDATE SET count = t.count + 1"
         )
+        self._sql.change([(statement, source)])
 
     def notes(self) -> list[Note]:
         """List the notes that have not expired."""
-        return [
-            Note(*row) for row in self._run("SELECT * FROM notes WHERE time >= ?", oldest_kept())
-        ]
+        self._sql.change([("DELETE FROM notes WHERE time < ?", oldest_kept())])
+        return [Note(*row) for row in self._sql.query("SELECT * FROM notes ORDER BY time")]
 
     def counts(self) -> dict[str, int]:
         """Give the number of answers from each source."""
-        return {source: count for source, count in self._run("SELECT * FROM answers")}  # noqa: C416
+        return dict(self._sql.query(f"SELECT source, count FROM {self._tally}"))  # noqa: S608

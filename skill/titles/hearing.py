@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz, process
 
-from skill.store.products import Products
+from skill.store.interface import Products
 from skill.titles.search_words import sound_of, term, terms
 
 _LONGEST_JOIN = 3
@@ -26,10 +26,10 @@ class Reading:
 
 def _misheard(products: Products, heard: str) -> Iterator[tuple[str, float]]:
     """Give the title words that an unknown word may have been."""
-    words, by_sound = products.spellings
+    words, sounding = products.spellings(heard, sound_of(heard))
     spelt = process.extract(heard, words, scorer=fuzz.ratio, score_cutoff=_SPELT_ALIKE, limit=3)
     yield from ((word, likeness / 110) for word, likeness, _ in spelt)
-    for word in by_sound.get(sound_of(heard), ()):
+    for word in sounding:
         if (likeness := fuzz.ratio(heard, word)) >= _SOUNDS_ALIKE:
             yield word, max(0.8, likeness / 110)
 

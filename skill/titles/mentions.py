@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from skill.store.products import Candidate, Products
+from skill.store.entries import Candidate
+from skill.store.interface import Products
 from skill.titles.hearing import Reading, read_search, term_set
 from skill.titles.search_words import plain_words, term
 

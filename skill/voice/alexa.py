@@ -14,8 +14,8 @@ from ask_sdk_core.skill_builder import SkillBuilder
 from ask_sdk_model import RequestEnvelope, Response
 
 from skill.errors import InputError, ShelftalkError, StoreError, UnknownProductError
+from skill.store.interface import Latest
 from skill.store.journal import Journal
-from skill.store.store import LatestStore
 from skill.voice import dialogue
 from skill.voice.buying import resume
 from skill.voice.locale import locale
@@ -66,7 +66,7 @@ _SPOKEN_REQUESTS: dict[str, Callable[[Turn, Any], Reply]] = {
 
 
 class _DialogueHandler(AbstractRequestHandler):
-    def __init__(self, store: LatestStore, journal: Journal | None, observe: Observer) -> None:
+    def __init__(self, store: Latest, journal: Journal | None, observe: Observer) -> None:
         self._store, self._journal, self._observe = store, journal, observe
 
     def can_handle(self, handler_input: HandlerInput) -> bool:
@@ -139,7 +139,7 @@ class Skill:
 
     def __init__(
         self,
-        store: LatestStore,
+        store: Latest,
         journal: Journal | None = None,
         skill_id: str | None = None,
         observe: Observer = lambda _: None,

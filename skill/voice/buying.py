@@ -39,7 +39,7 @@ def buy(turn: Turn, listing: Listing) -> Reply:
         return turn.go_on(turn.say("cart_out_of_stock", name=name))
     if _ASIN.fullmatch(product.asin):
         return Reply("", listing=listing, asin=product.asin)
-    settings = turn.store.manifest.settings
+    settings = turn.store.settings
     # Among several variants the shopper must choose, on the product's page.
     cart = _filled(settings.cart_link, product) if len(product.variants) < 2 else ""
     has_url = product.url.startswith(("https://", "http://"))

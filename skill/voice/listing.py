@@ -18,7 +18,7 @@ _FULL_NAME_WORDS = 60
 
 def offer(turn: Turn, listing: Listing) -> Offer:
     """Give a product's offer in this shop."""
-    return offer_of(listing.product, turn.store.manifest.settings.currency)
+    return offer_of(listing.product, turn.store.settings.currency)
 
 
 def named_results(turn: Turn) -> dict[str, tuple[Listing, str]]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from skill.answers.offer import offer_of
-from skill.store.store import category_key
+from skill.store.entries import category_key
 from skill.titles.hearing import read_search
 from skill.titles.mentions import Mention, find_mention
 from skill.titles.search_words import plain_words, terms

@@ -10,8 +10,8 @@ from skill.answers.findings import Finding
 from skill.errors import StoreError
 from skill.inference.wording import normalise
 from skill.store.entries import Listing
+from skill.store.interface import Store
 from skill.store.journal import Journal, Note, NoteKind
-from skill.store.store import Store
 from skill.voice.locale import Locale
 
 PAGE = 3

@@ -12,7 +12,7 @@ from skill.merchant.spreadsheets import to_csv
 from skill.merchant.teaching import correction_from, export_corrections, teach
 from skill.merchant.title_review import tagged_words, titles_to_check
 from skill.shop import Shop
-from skill.store.corrections import Corrections, ShopAnswer
+from skill.store.corrections import ShopAnswer
 from skill.store.entries import Listing
 from skill.store.journal import Journal
 from skill.titles.spoken import spoken_title
@@ -38,7 +38,7 @@ def console(shop: Shop, journal: Journal) -> Blueprint:
     checks_of = lru_cache(maxsize=1)(titles_to_check)
 
     def open_questions() -> list[Waiting]:
-        return inbox(shop.store.get(), journal.notes(), Corrections(shop.folder).answer_times())
+        return inbox(shop.home.get(), journal.notes(), shop.home.corrections.answer_times())
 
     @routes.get("")
     def page() -> Response:
@@ -52,7 +52,7 @@ def console(shop: Shop, journal: Journal) -> Blueprint:
         )
         checks = [
             check
-            for check in checks_of(shop.store.get())
+            for check in checks_of(shop.home.get())
             if all(word in " ".join(_product_text(check.listing)).casefold() for word in words)
         ]
         rows = [
@@ -81,7 +81,7 @@ def console(shop: Shop, journal: Journal) -> Blueprint:
 
     @routes.get("/gaps")
     def product_gaps() -> list[dict[str, Any]]:
-        store = shop.store.get()
+        store = shop.home.get()
         return [vars(gap) for gap in gaps(store, store.listing(request.args["product"]))]
 
     @routes.get("/overview")
@@ -93,17 +93,17 @@ def console(shop: Shop, journal: Journal) -> Blueprint:
 
     @routes.get("/corrections.jsonl")
     def corrections() -> Response:
-        lines = "".join(f"{line}\n" for line in export_corrections(shop.folder))
+        lines = "".join(f"{line}\n" for line in export_corrections(shop.home))
         return _download(lines.encode(), "corrections.jsonl", "application/jsonl")
 
     @routes.post("/corrections")
     def correct() -> dict[str, str]:
         correction = correction_from(request.get_json())
-        shop.store.get().listing(correction.product)
-        teach(shop.folder, [correction])
+        shop.home.get().listing(correction.product)
+        teach(shop.home, [correction])
         if isinstance(correction, ShopAnswer):
             return {"spoken": shop.ask(correction.product, correction.question).speech}
-        return _product(shop.store.get().listing(correction.product))
+        return _product(shop.home.get().listing(correction.product))
 
     return routes
 

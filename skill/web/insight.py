@@ -5,7 +5,7 @@ from typing import Any
 
 from skill.answers.findings import Finding
 from skill.merchant.title_review import tagged_words
-from skill.store.store import Store
+from skill.store.interface import Store
 from skill.titles.spoken import spoken_title
 from skill.voice.turn import Reply
 

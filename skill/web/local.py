@@ -34,7 +34,7 @@ def _talk(shop: Shop, given: Any) -> dict[str, Any]:
     if not isinstance(given, dict):
         raise InputError("send a JSON object")
     replies: list[Reply | None] = []
-    skill = Skill(shop.store, shop.journal, observe=replies.append)
+    skill = Skill(shop.home, shop.home.journal, observe=replies.append)
     conversation = Conversation(
         skill.handle, str(given.get("locale")), True, given.get("attributes")
     )
@@ -42,7 +42,7 @@ def _talk(shop: Shop, given: Any) -> dict[str, Any]:
         exchange = conversation.touch(given["touch"])
     else:
         exchange = conversation.say(str(given["text"])) if "text" in given else conversation.open()
-    workings = insight(shop.store.get(), next(iter(replies), None))
+    workings = insight(shop.home.get(), next(iter(replies), None))
     return vars(exchange) | workings | {"attributes": conversation.attributes}
 
 
@@ -51,7 +51,7 @@ def local_app(shop: Shop, inbox: Journal | None = None) -> Flask:
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = _REQUEST_BYTES
     app.before_request(_refuse_strangers)
-    app.register_blueprint(console(shop, inbox or shop.journal))
+    app.register_blueprint(console(shop, inbox or shop.home.journal))
 
     @app.get("/")
     def simulator() -> Response:

@@ -44,7 +44,7 @@ def run_servers(shop: Shop, port: int, signed: tuple[int, str] | None, table: st
         from skill.web.signatures import public_roots
         from skill.web.signed import signed_app
 
-        app = signed_app(Skill(shop.store, shop.journal, signed[1]), public_roots())
+        app = signed_app(Skill(shop.home, shop.home.journal, signed[1]), public_roots())
         threading.Thread(
             target=_listen(app, signed[0], "Signed Alexa endpoint").run, daemon=True
         ).start()

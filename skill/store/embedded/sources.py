@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Protocol
 
-from skill.errors import DamagedStoreError, StoreError
-from skill.store.manifest import MANIFEST, Manifest
+from skill.errors import DamagedStoreError, MissingStoreError, StoreError
+from skill.store.embedded.manifest import MANIFEST, Manifest
 
 
 class Source(Protocol):
@@ -39,7 +39,7 @@ class Folder:
             if self._read is None or self._read[0] != version:
                 self._read = version, Manifest.from_json(self._manifest_path.read_bytes(), self)
         except (FileNotFoundError, NotADirectoryError) as error:
-            raise StoreError(f"no store at {self}; make one with `shelftalk build`") from error
+            raise MissingStoreError(self) from error
         except OSError as error:
             raise StoreError(f"the store at {self} cannot be read: {error.strerror}") from error
         return self._read[1]

@@ -4,8 +4,8 @@ import os
 import sqlite3
 import threading
 import weakref
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -27,24 +27,21 @@ def is_written(folder: Path, part: str) -> bool:
     return (folder / f"{part}.sqlite").exists()
 
 
-def write_part(
-    folder: Path,
-    part: str,
-    schema: str,
-    tables: Mapping[str, Iterable[Sequence[object]]],
-    arrays: Mapping[str, NDArray[Any]],
-) -> None:
-    """Write a part. `tables` maps each INSERT statement to its rows."""
+def write_array(folder: Path, part: str, name: str, array: NDArray[Any]) -> None:
+    """Write one of a part's arrays."""
+    draft = folder / f"{part}.draft.npy"
+    np.save(draft, array)
+    move_into_place(draft, folder / f"{part}.{name}.npy")
+
+
+@contextmanager
+def writing_part(folder: Path, part: str, schema: str) -> Iterator[sqlite3.Connection]:
+    """Give a part's database to fill. Write its arrays before the block ends."""
     draft = folder / f"{part}.draft"
-    for name, array in arrays.items():
-        with draft.open("wb") as file:
-            np.save(file, array)
-        move_into_place(draft, folder / f"{part}.{name}.npy")
     draft.unlink(missing_ok=True)
     with closing(sqlite3.connect(draft)) as database:
         database.executescript(f"PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; {schema}")
-        for statement, rows in tables.items():
-            database.executemany(statement, rows)
+        yield database
         database.commit()
     move_into_place(draft, folder / f"{part}.sqlite")
 

@@ -8,8 +8,10 @@ from pathlib import Path
 from filelock import FileLock
 
 from skill.errors import DamagedStoreError, StoreError
-from skill.store.manifest import MANIFEST, Manifest, Settings, checksum, current_models
-from skill.store.parts import move_into_place
+from skill.store.embedded.manifest import MANIFEST, Manifest, checksum
+from skill.store.embedded.parts import move_into_place
+from skill.store.entries import Settings
+from skill.store.marks import current_models
 
 _PART_FILE = re.compile(r"[0-9a-f]{20}\.(sqlite|draft|\w+\.npy)")
 _OTHER_FILE = re.compile(r"store\.(json|draft|lock)|(corrections|inbox)\.sqlite(-\w+)?|\.DS_Store")
@@ -45,7 +47,7 @@ def commit(
     files = {
         path.name: known.get(path.name) or (path.stat().st_size, checksum(path))
         for path in sorted(folder.iterdir())
-        if path.name.partition(".")[0] in parts and path.suffix != ".draft"
+        if path.name.partition(".")[0] in parts and ".draft" not in path.name
     }
     manifest = Manifest(current_models(), catalog, categories, files, settings)
     draft = folder / "store.draft"

@@ -7,39 +7,16 @@ from pathlib import Path
 from typing import Self
 
 from skill.errors import DamagedStoreError, StoreError
-from skill.inference.files import fingerprints
+from skill.store.entries import Settings
 
 MANIFEST = "store.json"
 FORMAT_VERSION = 1
-_INDEXING_VERSION = "1"  # raise it when code, not a model, changes what a build computes
-
-
-def current_models() -> dict[str, str]:
-    """Identify everything that a store's cached values depend on."""
-    return {model: f"{_INDEXING_VERSION}-{mark}" for model, mark in fingerprints().items()}
-
-
-def digest(*parts: object) -> str:
-    """Name some JSON-like content."""
-    return hashlib.sha256(json.dumps(parts, default=vars, sort_keys=True).encode()).hexdigest()[:20]
 
 
 def checksum(path: Path) -> str:
     """Hash a file."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-@dataclass(frozen=True)
-class Settings:
-    """What a merchant has said about the whole shop."""
-
-    currency: str = ""
-    """For products that name none."""
-    cart_link: str = ""
-    """A link that fills the cart, with `{id}`, `{variant}` or `{sku}` in it."""
-    product_link: str = ""
-    """The same for a product's page, where it has no `url`."""
 
 
 @dataclass(frozen=True)

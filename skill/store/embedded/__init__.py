@@ -1,0 +1,1 @@
+"""The default store: SQLite files and memory-mapped vectors, split by category."""

@@ -1,0 +1,31 @@
+"""Chooses the engine for a store's address."""
+
+import os
+import re
+from pathlib import Path
+
+from skill.errors import InputError, MissingExtraError
+from skill.store.embedded.home import FolderHome
+from skill.store.interface import Home
+
+Place = str | os.PathLike[str]
+"""A folder, or a database's address."""
+_SCHEME = re.compile(r"([a-z][\w+]+):/")  # a Path keeps only one of the slashes
+
+
+def is_database(place: Place) -> bool:
+    """Tell a database's address from a folder."""
+    return os.fspath(place).lower().startswith(("postgresql:/", "postgres:/"))
+
+
+def home_at(place: Place) -> Home:
+    """Make the home of a store, which need not exist yet."""
+    if is_database(place):
+        try:
+            from skill.store.postgres.home import DatabaseHome
+        except ImportError as error:
+            raise MissingExtraError("postgres") from error
+        return DatabaseHome.at(os.fspath(place))
+    if found := _SCHEME.match(os.fspath(place)):
+        raise InputError(f"the store must be a folder or postgresql://..., not {found[1]}://...")
+    return FolderHome(Path(place))

@@ -1,0 +1,141 @@
+"""Runs statements within a time limit, and connects again when the server comes back."""
+
+import logging
+import time
+import weakref
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import psycopg
+
+from skill.background import in_background
+from skill.errors import MissingStoreError, StoreError
+from skill.store.postgres.address import Parameters
+from skill.store.sql import Statement
+
+T = TypeVar("T")
+Connection = psycopg.Connection[Any]
+_DEFAULTS = {
+    "application_name": "shelftalk",
+    "client_encoding": "UTF8",
+    "connect_timeout": "3",
+    "keepalives_idle": "30",
+    "tcp_user_timeout": "30000",
+}
+_SET_UP = """
+SELECT set_config('search_path', 'shelftalk, public, ' || current_setting('search_path'), false),
+       set_config('statement_timeout', %s, false), set_config('jit', 'off', false),
+       set_config('hnsw.ef_search', '200', false),
+       set_config('hnsw.iterative_scan', 'relaxed_order', false)
+"""
+_PAUSE = 0.1
+logging.getLogger("psycopg").setLevel(logging.ERROR)  # its warnings repeat a connection's details
+
+
+def _storable(value: object) -> object:
+    """PostgreSQL's text holds no NUL and no lone surrogate, which a shopper's words may."""
+    is_text = isinstance(value, str)
+    return str(value).encode(errors="replace").decode().replace("\0", " ") if is_text else value
+
+
+def execute(connection: Connection, statement: str, *values: object) -> list[Any]:
+    """Run a statement that has `?` for each value, and fetch any rows."""
+    text = statement.replace("%", "%%").replace("?", "%s").encode()
+    cursor = connection.execute(text, [*map(_storable, values)], binary=True)
+    return cursor.fetchall() if cursor.description else []
+
+
+def _close_all(connections: list[Connection]) -> None:
+    for connection in connections:
+        connection.close()
+
+
+class Database:
+    """A pool of connections, opened on first use. Threads may share it."""
+
+    def __init__(self, parameters: Callable[[], Parameters], name: str, seconds: float = 5) -> None:
+        """`parameters` is asked at each connection, as a password may have been rotated."""
+        self._parameters, self._name, self._seconds = parameters, name, seconds
+        self._deadline = float("inf")
+        self._idle: list[Connection] = []
+        weakref.finalize(self, _close_all, self._idle)
+
+    def __str__(self) -> str:
+        return self._name
+
+    def patient(self) -> "Database":
+        """Give a pool for a build, which no shopper waits on."""
+        return Database(self._parameters, self._name, seconds=max(30, self._seconds))
+
+    def allow(self, seconds: float) -> None:
+        """Limit how long the coming request waits for the database in all."""
+        self._deadline = time.monotonic() + seconds
+
+    def _connect(self, statement_seconds: float) -> Connection:
+        parameters: dict[str, Any] = _DEFAULTS | self._parameters()
+        connection = psycopg.connect(autocommit=True, **parameters)
+        connection.execute(_SET_UP, [str(round(1000 * statement_seconds))])
+        return connection
+
+    def _failure(self, error: psycopg.Error) -> StoreError:
+        if isinstance(error, psycopg.errors.UndefinedTable):
+            return MissingStoreError(self)
+        # The first line only: the details may quote a row, and so a shopper.
+        cause = error.diag.message_primary or str(error).partition("\n")[0]
+        return StoreError(f"cannot use the store at {self}: {cause}")
+
+    def _attempt(self, work: Callable[[Connection], T], deadline: float) -> T:
+        while True:
+            connection = None
+            try:
+                try:
+                    connection = self._idle.pop()
+                except IndexError:
+                    connection = self._connect(self._seconds)
+                return work(connection)
+            except psycopg.Error as error:
+                is_lost = connection.broken if connection else not _is_refusal(error)
+                if not is_lost or time.monotonic() + 2 * _PAUSE > deadline:
+                    raise self._failure(error) from None
+                time.sleep(0 if connection else _PAUSE)
+            finally:
+                if connection and not connection.closed:
+                    self._idle.append(connection)
+
+    def _run(self, work: Callable[[Connection], T]) -> T:
+        deadline = min(self._deadline, time.monotonic() + self._seconds)
+        try:
+            attempt = in_background(lambda: self._attempt(work, deadline))
+            return attempt.result(max(0, deadline - time.monotonic()))
+        except TimeoutError:
+            raise StoreError(f"the store at {self} did not answer in time") from None
+
+    def query(self, statement: str, *values: object) -> list[Any]:
+        """Fetch all of a statement's rows."""
+        return self._run(lambda connection: execute(connection, statement, *values))
+
+    def change(self, statements: Iterable[Statement]) -> None:
+        """Commit all of the statements, or none."""
+        steps = list(statements)
+
+        def commit(connection: Connection) -> None:
+            with connection.transaction():
+                for step in steps:
+                    execute(connection, *step)
+
+        self._run(commit)
+
+    @contextmanager
+    def session(self) -> Iterator[Connection]:
+        """Give a connection of its own, with no time limit and no second try."""
+        try:
+            with self._connect(0) as connection:
+                yield connection
+        except psycopg.Error as error:
+            raise self._failure(error) from None
+
+
+def _is_refusal(error: psycopg.Error) -> bool:
+    """Tell a wrong password or name, which waiting will not mend, from a server that restarts."""
+    return "FATAL" in str(error) and "database system is" not in str(error)

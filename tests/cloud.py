@@ -1,0 +1,44 @@
+"""S3, DynamoDB and Secrets Manager on loopback."""
+
+import threading
+import uuid
+from types import SimpleNamespace
+
+import pytest
+from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
+
+from skill.aws.clients import client
+from tests.servers import serving
+
+
+@pytest.fixture
+def aws(monkeypatch):
+    """Set `hang` or `deny` to a test of the WSGI environment to fail those requests."""
+    name, released = uuid.uuid4().hex, threading.Event()
+    cloud = SimpleNamespace(
+        name=name, address=f"s3://{name}/store", hang=lambda _: False, deny=lambda _: False
+    )
+    moto = DomainDispatcherApplication(create_backend_app)
+
+    def app(environ, start_response):
+        if cloud.hang(environ):
+            released.wait(30)
+        if cloud.deny(environ):
+            start_response("403 Forbidden", [("Connection", "close")])
+            return [b""]
+        return moto(environ, start_response)
+
+    with serving(app) as endpoint:
+        monkeypatch.setenv("AWS_ENDPOINT_URL", endpoint)
+        client.cache_clear()
+        client("s3").create_bucket(Bucket=name)
+        client("dynamodb").create_table(
+            TableName=name,
+            KeySchema=[{"AttributeName": "id", "KeyType": "HASH"}],
+            AttributeDefinitions=[{"AttributeName": "id", "AttributeType": "S"}],
+            BillingMode="PAY_PER_REQUEST",
+        )
+        cloud.release = released.set
+        yield cloud
+        released.set()
+    client.cache_clear()
