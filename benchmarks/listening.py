@@ -1,12 +1,13 @@
 """Speaks utterances with Piper, transcribes them with Whisper, and gives them to the skill.
 
-Usage: python -m benchmarks.listening
-Each line of spoken_tasks.tsv is what was typed before, what is spoken, and a pattern that the
-reply must match. The shop is the demo shop.
+Usage: python -m benchmarks.listening [TASKS.tsv]
+Each line is what was typed before, what is spoken, and a pattern that the reply must match. The
+shop is the demo shop. Tune on spoken_tasks.tsv; the default, spoken_test.tsv, is kept apart.
 """
 
 import csv
 import re
+import sys
 from itertools import cycle
 from pathlib import Path
 
@@ -35,13 +36,13 @@ def _voice(name: str) -> PiperVoice:
     )
 
 
-def main() -> None:
+def main(path: Path) -> None:
     """Print each failure, and the share of tasks that succeed."""
     processor, whisper = (
         WhisperProcessor.from_pretrained(_WHISPER),
         WhisperForConditionalGeneration.from_pretrained(_WHISPER),
     )
-    with Path(__file__).with_name("spoken_tasks.tsv").open(encoding="utf-8") as file:
+    with path.open(encoding="utf-8") as file:
         tasks = list(csv.DictReader(file, delimiter="\t"))
     shop, right = skill.Shop(), 0
     for task, voice in zip(tasks, cycle([*map(_voice, _VOICES)]), strict=False):
@@ -64,4 +65,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).with_name("spoken_test.tsv"))

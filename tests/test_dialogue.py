@@ -217,3 +217,27 @@ def test_shopping_actions_hand_over_and_resume(shop_of, status, result, words):
     }
     assert words in conversation.send({"type": "SessionResumedRequest", "cause": cause}).speech
     assert "It's 5." in conversation.say("how much is it").speech
+
+
+@pytest.mark.parametrize(
+    ("product", "heard", "understood"),
+    [
+        ("swift", "how long is the chord", "how long is the cord"),
+        ("breeze", "what is the wait limit", "what is the weight limit"),
+        ("breeze", "is there a chord", "is there a chord"),
+        ("breeze", "do i have to wait long", "do i have to wait long"),
+    ],
+)
+def test_a_homophone_is_respelt_only_as_a_word_of_the_product(demo, product, heard, understood):
+    conversation = Conversation(demo.skill.handle, attributes={"product": product})
+    conversation.say(heard)
+    assert conversation.attributes["question"] == understood
+
+
+@pytest.mark.parametrize(
+    ("heard", "offered"), [("granola boss", "Granola Bars"), ("lark will breeze", "Larkwheel")]
+)
+def test_a_search_with_one_misheard_word_offers_the_nearest_and_says_so(demo, heard, offered):
+    speech = demo.chat().say(f"find {heard}").speech
+    assert speech.startswith(f"I couldn't find {heard}, but")
+    assert offered in speech

@@ -13,6 +13,10 @@ if TYPE_CHECKING:
 _ROWS_SHOWN = 20
 
 
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def skipped_lines(summary: Summary) -> Iterator[str]:
     """Name the first skipped rows."""
     yield from (f"Skipped {row}" for row in summary.skipped[:_ROWS_SHOWN])
@@ -31,20 +35,20 @@ def skipped_table(summary: Summary) -> bytes:
 
 def summary_lines(summary: Summary) -> Iterator[str]:
     """Say what was read, merged and skipped, and what the store now holds."""
-    yield f"Read {summary.rows:,} rows; skipped {len(summary.skipped):,}."
+    yield f"Read {_count(summary.rows, 'row')}; skipped {len(summary.skipped):,}."
     for reason, count in sorted(summary.merged.items()):
-        yield f"Merged {count:,} rows as {reason}."
+        yield f"Merged {_count(count, 'row')} as {reason}."
     for file, columns in summary.unused_columns.items():
         names = ", ".join(sorted(columns)[:30])
         yield f"Columns not used in {file}: {names}. To use one: --map FIELD=COLUMN."
     yield (
-        f"The store holds {summary.products:,} products, {summary.questions:,} questions "
-        f"and {summary.answers:,} answers."
+        f"The store holds {_count(summary.products, 'product')}, "
+        f"{_count(summary.questions, 'question')} and {_count(summary.answers, 'answer')}."
     )
     if summary.unpublished:
-        yield f"{summary.unpublished:,} products are drafts or unpublished, and are not offered."
+        yield f"Not offered, as drafts or unpublished: {_count(summary.unpublished, 'product')}."
     if summary.untitled:
-        yield f"{summary.untitled:,} products have no title: they vote, but are not offered."
+        yield f"With no title, so voting but not offered: {_count(summary.untitled, 'product')}."
 
 
 def evaluation_lines(result: "Evaluation") -> Iterator[str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from rapidfuzz import fuzz, process
+from rapidfuzz.distance import Levenshtein
 
 from skill.store.interface import Products
 from skill.titles.search_words import sound_of, term, terms
@@ -13,6 +14,7 @@ from skill.titles.search_words import sound_of, term, terms
 _LONGEST_JOIN = 3
 _SPELT_ALIKE = 82
 _SOUNDS_ALIKE = 66
+_LOOSE_LIKENESS = 0.7
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,14 @@ class Reading:
     places: range
     term: str
     likeness: float
+
+
+def _spans(words: list[str]) -> list[range]:
+    return [
+        range(start, end)
+        for start in range(len(words))
+        for end in range(start + 1, min(start + _LONGEST_JOIN, len(words)) + 1)
+    ]
 
 
 def _misheard(products: Products, heard: str) -> Iterator[tuple[str, float]]:
@@ -36,11 +46,7 @@ def _misheard(products: Products, heard: str) -> Iterator[tuple[str, float]]:
 
 def read_search(products: Products, words: list[str]) -> tuple[list[Reading], list[float]]:
     """Give every way to read the words as index terms, and each word's weight."""
-    spans = [
-        range(start, end)
-        for start in range(len(words))
-        for end in range(start + 1, min(start + _LONGEST_JOIN, len(words)) + 1)
-    ]
+    spans = _spans(words)
     exact = [Reading(span, term(*words[span.start : span.stop]), 1.0) for span in spans]
     known = products.frequencies(reading.term for reading in exact)
     readings = [reading for reading in exact if reading.term in known]
@@ -56,6 +62,17 @@ def read_search(products: Products, words: list[str]) -> tuple[list[Reading], li
         for place in range(len(words))
     ]
     return readings, [1 + math.log((products.offered + 1) / (n + 1)) for n in counts]
+
+
+def loose_readings(words: list[str], title: str) -> list[Reading]:
+    """Read words as those of one title that sound a little like them: "boss" as "bars"."""
+    return [
+        Reading(span, term(own), _LOOSE_LIKENESS)
+        for span in _spans(words)
+        if len(heard := "".join(words[span.start : span.stop])) > 3
+        for own in title.split()
+        if heard[0] == own[0] and Levenshtein.distance(sound_of(heard), sound_of(own)) <= 1
+    ]
 
 
 @lru_cache(maxsize=4096)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from skill.inference.encoder import encode
 from skill.store.entries import Candidate
 from skill.store.interface import Products
-from skill.titles.hearing import Reading, read_search, term_set
+from skill.titles.hearing import Reading, loose_readings, read_search, term_set
 from skill.titles.search_words import plain_words, term
 
 _LONGEST_SEARCH = 16  # words
@@ -66,8 +66,8 @@ def _is_real(match: Match, closeness: float) -> bool:
     return match.coverage >= _MOST_OF_IT or partly or closeness >= _SAME_IN_MEANING
 
 
-def search(products: Products, text: str) -> list[Match]:
-    """Find the products that really match, best first."""
+def search(products: Products, text: str, *, loosely: bool = False) -> list[Match]:
+    """Find the products that really match, best first. `loosely` allows for a misheard word."""
     words = plain_words(text[:300])[:_LONGEST_SEARCH]
     if not words:
         return []
@@ -77,11 +77,11 @@ def search(products: Products, text: str) -> list[Match]:
         encode(text).vector,
         _CANDIDATES,
     )
-    matches = [
-        match
-        for candidate in candidates
-        if _is_real(match := _match(candidate, readings, weights), candidate.closeness)
-    ]
+    matches = []
+    for candidate in candidates:
+        loose = loose_readings(words, candidate.words["title"]) if loosely else []
+        if _is_real(match := _match(candidate, readings + loose, weights), candidate.closeness):
+            matches.append(match)
     best = max((match.coverage for match in matches), default=0)
     kept = (match for match in matches if match.coverage >= best - _NEAR_THE_BEST)
     return sorted(kept, key=lambda match: (-match.score, match.id))

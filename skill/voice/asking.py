@@ -1,8 +1,12 @@
 """Takes a question, finds what it is about, and answers it."""
 
+import re
 from collections.abc import Sequence
+from functools import cache
 
 from skill.answers.answerer import answer, understand
+from skill.inference.homophones import respell
+from skill.store.entries import Listing
 from skill.voice.buying import buy
 from skill.voice.listing import current_name, introduce, read_results
 from skill.voice.phrasing import FIRST_REPLY_WORDS, joined, name_of, tell, unheard, word_count
@@ -12,9 +16,16 @@ from skill.voice.turn import Reply, Turn
 _SHORT_PROMPT = 2  # words
 
 
+def _words_about(turn: Turn, listing: Listing) -> set[str]:
+    page = turn.store.category(listing.product.category).page(listing.row)
+    texts = [item.text for group in (page.questions, page.passages) for item in group]
+    return set(re.findall(r"\w+", " ".join(texts).lower()))
+
+
 def _answer(turn: Turn, question: str, *, say_which: bool) -> Reply:
     state, locale = turn.state, turn.locale
     listing = turn.store.listing(state.product)
+    question = respell(question, cache(lambda: _words_about(turn, listing)))
     finding = answer(turn.store, listing, question, understand(question))
     state.question, state.pending, state.voters_heard = question, "", 0
     turn.count(finding)

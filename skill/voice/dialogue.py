@@ -38,9 +38,11 @@ def _not_found(turn: Turn, text: str) -> Reply:
     query = speakable(" ".join(text.split()[:_ECHOED_WORDS]))
     # With "a walnut kettle" not in the shop, its kettles are still worth hearing.
     kind = find_mention(turn.store.products, text.split()[-1:])
-    if kind and not kind.by_name and len(kind.products) > 1 and not turn.state.buying:
+    is_kind = kind and not kind.by_name and len(kind.products) > 1
+    near = kind.products if kind and is_kind else searched(turn, text, loosely=True)
+    if near and not turn.state.buying:
         turn.state.pending = ""
-        return read_results(turn, kind.products, turn.say("not_exactly", query=query))
+        return read_results(turn, near, turn.say("not_exactly", query=query))
     return Reply(turn.say("not_found", query=query), turn.say("ask_other_product"))
 
 

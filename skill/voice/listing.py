@@ -21,12 +21,16 @@ def offer(turn: Turn, listing: Listing) -> Offer:
     return offer_of(listing.product, turn.store.settings.currency)
 
 
+def _told_apart(turn: Turn) -> list[tuple[Listing, str]]:
+    listings = [turn.store.listing(key) for key in turn.state.results]
+    return list(zip(listings, tell_apart(listings), strict=True))
+
+
 def named_results(turn: Turn) -> dict[str, tuple[Listing, str]]:
     """Name every result so that no two sound alike, by price if their words do not differ."""
-    listings = [turn.store.listing(key) for key in turn.state.results]
-    names = tell_apart(listings)
-    uses, seen, named = Counter(map(sound, names)), set(), {}
-    for listing, plain in zip(listings, names, strict=True):
+    results = _told_apart(turn)
+    uses, seen, named = Counter(sound(name) for _, name in results), set(), {}
+    for listing, plain in results:
         name, on_offer = plain, offer(turn, listing)
         if uses[sound(name)] > 1 and on_offer.price:
             price = turn.locale.money(on_offer.price, on_offer.currency)
@@ -79,8 +83,7 @@ def current_name(turn: Turn, listing: Listing) -> str:
     results = turn.state.results
     if listing.product.id not in results or len(results) < 2:
         return name_of(turn.locale, listing)
-    names = tell_apart([turn.store.listing(key) for key in results])
-    return name_of(turn.locale, listing, names[results.index(listing.product.id)])
+    return name_of(turn.locale, listing, _told_apart(turn)[results.index(listing.product.id)][1])
 
 
 def introduce(

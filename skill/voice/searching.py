@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from skill.answers.offer import offer_of
+from skill.answers.offer import Offer, offer_of
 from skill.inference.wording import normalise
 from skill.titles.search import search
 from skill.titles.telling_apart import sound
@@ -11,20 +11,20 @@ from skill.voice.references import content_words
 from skill.voice.turn import MOST_RESULTS, Turn
 
 
-def _searched(turn: Turn, text: str) -> list[str]:
+def _offers(turn: Turn, text: str, *, loosely: bool) -> dict[str, Offer]:
     words = content_words(turn, text)
     # The "one" of "xbox one" is part of a name.
     query = [*words, "one"] if words and text.endswith(f"{words[-1]} one") else words
     # Nobody can choose by ear between listings with one title and one price, so the best stands in.
-    distinct: dict[object, str] = {}
-    for match in search(turn.store.products, " ".join(query))[: 2 * MOST_RESULTS]:
+    distinct: dict[tuple[object, Offer], str] = {}
+    for match in search(turn.store.products, " ".join(query), loosely=loosely)[: 2 * MOST_RESULTS]:
         product = turn.store.listing(match.id).product
         heard = sound(f"{product.brand} {product.title} {product.short_title}")
         distinct.setdefault((heard, offer_of(product)), match.id)
-    return list(distinct.values())
+    return {key: offer for (_, offer), key in distinct.items()}
 
 
-def searched(turn: Turn, text: str) -> list[str]:
+def searched(turn: Turn, text: str, *, loosely: bool = False) -> list[str]:
     """Find products, keeping to "under 30 dollars", and with "cheap" the cheapest first."""
     grammar = turn.locale.grammar
     units = "|".join(name for names in turn.locale.currencies.values() for name in names[:2])
@@ -34,11 +34,7 @@ def searched(turn: Turn, text: str) -> list[str]:
     )
     wanted = limit.string[: limit.start()] if limit else text
     wanted, cheap = re.subn(rf"\b(?:{'|'.join(grammar['cheapest'])}) ", "", wanted)
-    found = _searched(turn, wanted)
-    if not (limit or cheap):
-        return found
-    prices = {
-        key: offer_of(turn.store.listing(key).product).price or Decimal("inf") for key in found
-    }
-    found = [key for key in found if not limit or prices[key] <= Decimal(limit[1])]
+    offers = _offers(turn, wanted, loosely=loosely)
+    prices = {key: offer.price or Decimal("inf") for key, offer in offers.items()}
+    found = [key for key in prices if not limit or prices[key] <= Decimal(limit[1])]
     return sorted(found, key=prices.__getitem__) if cheap else found
