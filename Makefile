@@ -32,7 +32,7 @@ $(BIN)/pip:
 UNUSED := bin huggingface_hub hf_xet fsspec yaml google httpx httpcore anyio rich pygments typer \
 	onnxruntime/capi/libonnxruntime.so* onnxruntime/transformers onnxruntime/quantization \
 	onnxruntime/tools skill/web skill/demo skill/indexing skill/merchant \
-	models/reader.onnx models/unigram.* models/*.md
+	models/reader.onnx models/answer_head.onnx models/unigram.* models/*.md
 PSYCOPG = $(shell sed -n 's/^postgres = \["\(.*\)"\]/\1/p' pyproject.toml)
 RUNTIME_PYTHON ?= python3.13
 

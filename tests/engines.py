@@ -92,7 +92,8 @@ class Cluster:
         for _ in range(self._size + 1 - sum(p.poll() is None for p in self._processes)):
             self._start("worker", self.address, "--nthreads", "1", "--no-nanny")
         with self._distributed.Client(self.address, timeout=60, set_as_default=False) as client:
-            client.wait_for_workers(self._size, timeout=60)
+            if self._size:
+                client.wait_for_workers(self._size, timeout=60)
 
     def kill_a_worker(self):
         worker = next(p for p in self._processes[1:] if p.poll() is None)

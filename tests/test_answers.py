@@ -1,6 +1,7 @@
 import pytest
 
 from skill.answers import answerer, passages, twins
+from skill.inference.encoder import encode, encode_answered
 
 MUG = {"id": "mug", "title": "Norvane Travel Mug", "category": "mugs"}
 
@@ -188,3 +189,14 @@ def test_a_title_can_settle_a_question(shop_of):
         "pad", "is it wireless"
     )
     assert (answer.verdict, answer.source) == ("yes", "listing")
+
+
+@pytest.mark.parametrize("question", ["what is the shelf life", "how many calories are in one"])
+def test_shelf_life_and_calories_are_not_sensitive(demo, question):
+    assert not demo.ask("breeze", question).sensitive
+
+
+def test_a_question_reads_alike_alone_and_beside_its_answer():
+    question = "Does it fold flat?"
+    beside = encode_answered(question, "No, it is a rigid frame and will not collapse at all.")[0]
+    assert beside.vector @ encode(question).vector > 0.98

@@ -140,6 +140,16 @@ def test_a_build_reads_and_writes_s3_and_keeps_what_was_published(aws, own_demo,
         skill.build([f"s3://{aws.name}/absent.csv"], aws.address)
 
 
+def test_a_build_whose_upload_failed_resumes(aws, write, monkeypatch):
+    rows = write([{"product": "mug", "question": "Is it big?", "answer": "Yes."}])
+    aws.deny = lambda environ: environ["REQUEST_METHOD"] == "PUT"
+    with pytest.raises(StoreError, match="cannot publish"):
+        skill.build([rows], aws.address)
+    aws.deny = lambda _: False
+    monkeypatch.setattr("skill.indexing.jobs.read_question", None)
+    assert skill.build([rows], aws.address).questions == 1
+
+
 def test_a_build_into_s3_never_overwrites_one_that_finished_meanwhile(aws, demo, write):
     skill.build([write([{"id": "mug"}])], aws.address)
     with (

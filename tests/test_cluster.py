@@ -13,6 +13,7 @@ from skill.cli import main
 from skill.demo import FILES
 from skill.errors import InputError
 from skill.indexing import jobs, workers
+from tests.engines import Cluster
 from tests.servers import free_port
 
 TITLES = [f"Norvane {size} Litre Electric Kettle, Steel" for size in range(70)]
@@ -46,6 +47,14 @@ def test_a_worker_with_other_models_is_refused(cluster, write, place, monkeypatc
     monkeypatch.setattr(workers, "current_models", lambda: {"encoder": "newer"})
     with pytest.raises(InputError, match="a worker has other models"):
         skill.build([write([{"id": "mug", "title": "Mug"}])], place, scheduler=cluster.address)
+
+
+def test_a_cluster_with_no_workers_fails_the_build(write, place, tmp_path, monkeypatch):
+    with Cluster(tmp_path, workers=0) as empty:
+        for limit in ("_RECOUNT_SECONDS", "_WORKER_SECONDS"):
+            monkeypatch.setattr(f"skill.indexing.cluster.{limit}", 0.2)
+        with pytest.raises(InputError, match="run the command again to resume"):
+            skill.build([write([{"id": "mug"}])], place, scheduler=empty.address)
 
 
 def test_an_absent_scheduler_is_named(write, place, monkeypatch):

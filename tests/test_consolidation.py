@@ -4,8 +4,12 @@ from hypothesis import strategies as st
 
 import skill
 from skill.answers.excerpts import attribute_excerpt, passage_excerpt
-from skill.answers.stance import read_answer
+from skill.answers.stance import read_question
 from skill.errors import InputError
+
+
+def read_answer(question, answer):
+    return read_question(question, [answer])[1][0]
 
 
 def groups(question, *answers):
@@ -86,3 +90,13 @@ def test_an_excerpt_is_never_over_25_words(words):
 )
 def test_attributes_are_said_as_a_person_would(attribute, said):
     assert attribute_excerpt(attribute, "") == said
+
+
+def test_long_answers_that_only_repeat_the_question_stay_apart():
+    answers = [
+        "The blender usually stops working because the motor overheats after a minute or so.",
+        "The blender usually stops working because the jug is not locked onto the base.",
+        "Mine cuts out when the motor gets too hot, and runs again once it has cooled down.",
+    ]
+    groups = skill.consolidate("Why does the blender stop working?", answers).groups
+    assert sorted(map(sorted, groups)) == [[0, 2], [1]]

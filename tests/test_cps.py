@@ -28,13 +28,13 @@ def test_one_pair_of_products_is_alike_for_one_question_and_not_for_another(shop
     products = [
         speaker("ours", "Bluetooth wireless", "waterproof, IPX7"),
         speaker("theirs", "Bluetooth wireless", "none, indoor use only"),
+        *({"id": name, "title": name} for name in ("Desk Lamp", "Garden Hose", "Tea Towel")),
     ]
     shop = shop_of(products, [("theirs", QUESTIONS[0], "Yes."), ("theirs", QUESTIONS[1], "No.")])
     (alike,), (unlike,) = (
         count(ballot_for(shop, "ours", q), shipped_tuning()).cps for q in QUESTIONS
     )
-    assert alike > 0.5 > unlike
-    assert alike - unlike > 0.2
+    assert alike > max(0.2, 3 * unlike)
 
 
 def test_a_small_shop_keeps_the_shipped_weights(demo):
@@ -48,6 +48,8 @@ def test_a_small_shop_keeps_the_shipped_weights(demo):
 def test_tuning_learns_whether_twins_agree(demo):
     ballot: Ballot = ballot_for(demo, "breeze", "is the seat fabric machine washable")
     shipped = shipped_tuning()
-    agreeing, disagreeing = (tune([Trial(ballot, 0, lean)] * 60, shipped) for lean in (1.0, 0.0))
+    agreeing, disagreeing = (
+        tune([Trial(ballot, 0, lean)] * 90, np.arange(90) < 30, shipped) for lean in (1.0, 0.0)
+    )
     assert np.mean(count(ballot, agreeing).cps) > np.mean(count(ballot, disagreeing).cps)
     assert agreeing.mixture[0] > shipped.mixture[0] > disagreeing.mixture[0]

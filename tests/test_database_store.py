@@ -101,6 +101,9 @@ def test_a_silent_server_gets_the_shopper_an_apology(monkeypatch):
         "postgresql://shop:1/{password}@127.0.0.1:{port}/postgres",
         "postgresql://shop:%zz{password}@127.0.0.1:{port}/postgres",
         "postgresql://shop:{password}/postgres",
+        "postgres://shop:a@{password}@127.0.0.1:{port}/postgres",
+        "host=127.0.0.1 port={port} password={password}",
+        "jdbc:postgresql://127.0.0.1:{port}/postgres?password={password}",
         "postgresql+psycopg://shop:{password}@127.0.0.1:{port}/postgres",
     ],
 )

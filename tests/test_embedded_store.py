@@ -63,3 +63,8 @@ def test_damage_is_named_and_replace_mends_it(shop_of, write, pattern, damage):
     with pytest.raises(StoreError, match="--replace"):
         skill.build([write(JUG)], folder)
     assert shop_of([MUG], [ASKED], replace=True).ask(*ASKED[:2]).verdict == "no"
+
+
+def test_a_build_needs_no_cache_folder(shop_of, write, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(write("a file, so no folder can be made in it")))
+    assert shop_of([MUG], [ASKED]).ask(*ASKED[:2]).verdict == "no"

@@ -25,11 +25,17 @@ def arrays(given):
     }
 
 
+def states(pair):
+    inputs = vocabulary("wordpiece").inputs(tokenize_text(*pair))
+    return inputs | {"hidden": run("encoder", **inputs)[3]}
+
+
 INPUTS = {
     "tagger": lambda title: vocabulary("wordpiece").inputs(split_title(title).tokens),
     "encoder": lambda text: vocabulary("wordpiece").inputs(tokenize_text(text)),
     "matcher": lambda pair: vocabulary("wordpiece").inputs(tokenize_pair(*pair)),
     "reader": lambda pair: vocabulary("unigram").inputs(tokenize_answer(*pair)),
+    "answer_head": states,
     "twin_head": arrays,
     "equivalence": arrays,
     "cps": arrays,

@@ -294,3 +294,11 @@ def test_questions_that_came_before_their_product_join_it(write):
         catalog=catalog,
     )
     assert (list(catalog.products), list(catalog.questions)) == (["7"], [("7", "big?")])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_table_longer_than_the_sample_keeps_its_encoding(write, monkeypatch, encoding):
+    monkeypatch.setattr("skill.catalog.table_file._SAMPLE_BYTES", 60)
+    rows = ["id,title", *(f"p{n},Plain Mug" for n in range(20)), "z,Café Crème Mug", "zz,Mug"]
+    catalog, _ = load(write("\n".join(rows).encode(encoding), "long.csv"))
+    assert catalog.products["z"].title == "Café Crème Mug"

@@ -112,8 +112,12 @@ def test_one_new_product_votes_and_its_variants_are_one_voter(any_demo, any_demo
     found = index.neighbours(swift, vector, 2)
     assert (set(found.products), len(set(found.voters))) == ({red, blue}, 1)
     assert blue not in index.neighbours(red, vector, 2).products
-    profiles = index.describe(np.array([red, blue, swift]), 1).profiles.astype(float)
+    profiles = index.profiles_of(np.array([red, blue, swift])).astype(float)
     assert profiles[0] @ profiles[1] > profiles[0] @ profiles[2] + 1
+    skill.remove(any_demo_place, "red", question)
+    store = any_demo.home.get()
+    red, blue = (store.listing(key).row for key in ("red", "blue"))
+    assert blue in store.category("kettles").index.neighbours(red, vector, 2).products
 
 
 def test_rows_find_a_stored_product_by_its_sku_and_can_move_it(shop_of, write, place):

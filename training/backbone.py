@@ -42,8 +42,11 @@ def mean_pool(hidden: Tensor, weights: Tensor) -> Tensor:
 
 
 class _Layer(nn.Module):
-    def __init__(self, source: nn.Module, heads: int, distances: Tensor | None) -> None:
+    def __init__(
+        self, source: nn.Module, heads: int, distances: Tensor | None, dropout: float
+    ) -> None:
         super().__init__()
+        self.dropout = nn.Dropout(dropout)
         part = source.get_submodule
         suffix = "" if distances is None else "_proj"
         self.heads = heads
@@ -59,7 +62,9 @@ class _Layer(nn.Module):
             self.distance_queries = nn.Parameter(projected[:, 0].permute(1, 2, 0).contiguous())
             self.distance_keys = nn.Parameter(projected[:, 1].permute(1, 2, 0).contiguous())
 
-    def forward(self, hidden: Tensor, mask: Tensor | None, distance: Tensor | None) -> Tensor:
+    def forward(
+        self, hidden: Tensor, mask: Tensor | None, distance: Tensor | None, bias: Tensor | None
+    ) -> Tensor:
         qkv = unpack(self.qkv(hidden).view(-1, 3 * self.heads, WIDTH // self.heads), mask)
         query, key, value = qkv.transpose(1, 2).split(self.heads, dim=1)
         scores = query @ key.transpose(2, 3)
@@ -67,19 +72,22 @@ class _Layer(nn.Module):
             scores = scores + (query @ self.distance_keys).gather(3, distance[0])
             scores = scores + (key @ self.distance_queries).gather(3, distance[1]).transpose(2, 3)
         scores = scores * self.scale
-        if mask is not None:
-            scores = scores.masked_fill(~mask[:, None, None], -1e4)
+        if bias is not None:
+            scores = scores + bias
         context = (scores.softmax(-1) @ value).transpose(1, 2)
         context = (context if mask is None else context[mask]).reshape(-1, WIDTH)
-        hidden = self.mix_norm(hidden + self.mix(context))
-        return self.out_norm(hidden + self.narrow(functional.gelu(self.widen(hidden))))
+        hidden = self.mix_norm(hidden + self.dropout(self.mix(context)))
+        fed = self.narrow(functional.gelu(self.widen(hidden)))
+        return self.out_norm(hidden + self.dropout(fed))
 
 
 class Backbone(nn.Module):
     """A pretrained encoder without its word embeddings, which stay frozen in the vocabulary."""
 
-    def __init__(self, base: str) -> None:
+    def __init__(self, base: str, *, one_way: bool = False, dropout: float = 0) -> None:
+        """With `one_way`, the first text does not see the second, and is read as if alone."""
         super().__init__()
+        self.one_way = one_way
         source = AutoModel.from_pretrained(base).float()
         self.relative = base == DEBERTA
         self.vocabulary = vocabulary("unigram" if self.relative else "wordpiece")
@@ -94,8 +102,14 @@ class Backbone(nn.Module):
             self.types = source.embeddings.token_type_embeddings
         self.heads = source.config.num_attention_heads
         self.layers = nn.ModuleList(
-            _Layer(layer, self.heads, distances) for layer in source.encoder.layer
+            _Layer(layer, self.heads, distances, dropout) for layer in source.encoder.layer
         )
+
+    def freeze(self, layers: int) -> None:
+        """Stop training the embeddings and the lowest layers."""
+        lowest = ("norm.", "positions", "types.", *(f"layers.{n}." for n in range(layers)))
+        for name, parameter in self.named_parameters():
+            parameter.requires_grad_(not name.startswith(lowest))
 
     def pack(self, batch: Sequence[Tokens]) -> tuple[Tensor, Tensor, Tensor]:
         """Make `forward`'s arguments for several texts."""
@@ -118,7 +132,12 @@ class Backbone(nn.Module):
         else:
             positions = steps if mask is None else steps.expand_as(mask)[mask]
             words = words + self.positions[positions] + self.types(types)
+        bias = None if mask is None else -1e4 * ~mask[:, None, None]
+        if self.one_way:
+            second = unpack(types.float(), mask)[:, None]
+            ahead = -1e4 * (1 - second[..., None]) * second[:, :, None]
+            bias = ahead if bias is None else ahead + bias
         hidden = self.norm(words)
         for layer in self.layers:
-            hidden = layer(hidden, mask, distance)
+            hidden = layer(hidden, mask, distance, bias)
         return unpack(hidden, mask)

@@ -14,10 +14,8 @@ from sklearn.metrics import roc_auc_score
 from skill.answers.answerer import is_sensitive
 from skill.answers.ballot import Ballot, gather, own_nearby
 from skill.answers.cps import belief, count, shipped_tuning, sigmoid
-from skill.indexing.trials import Trial
 from skill.inference.encoder import encode
-from skill.shop import Shop
-from training.cps import experts_of, store_trials, train
+from training.cps import STORES, all_trials, experts_of, open_store, train
 from training.data import Row, read_rows
 from training.loop import command_line
 
@@ -33,7 +31,7 @@ _RESAMPLES = 1000
 
 def ballots_for(store_path: Path, rows: list[Row]) -> tuple[list[Ballot], list[Row]]:
     """Gather the ballot of each question that is not sensitive."""
-    store, ballots, kept = Shop(store_path).home.get(), [], []
+    store, ballots, kept = open_store(store_path), [], []
     for row in rows:
         encoding, listing = encode(row["question"]), store.listing(row["product"])
         if not is_sensitive(encoding):
@@ -51,7 +49,7 @@ def ballots_for(store_path: Path, rows: list[Row]) -> tuple[list[Ballot], list[R
     return ballots, kept
 
 
-def _lead(ours: np.ndarray, theirs: np.ndarray, yes: np.ndarray) -> str:
+def lead(ours: np.ndarray, theirs: np.ndarray, yes: np.ndarray) -> str:
     """Give our lead in AUC, with its 95% bootstrap interval."""
     draws = np.random.default_rng(0).integers(len(yes), size=(_RESAMPLES, len(yes)))
     leads = [roc_auc_score(yes[d], ours[d]) - roc_auc_score(yes[d], theirs[d]) for d in draws]
@@ -73,19 +71,20 @@ def print_table(beliefs: dict[str, np.ndarray], yes: np.ndarray, twins: np.ndarr
             for b in bands.values()
         ]
         dense = bands["3 or more"]
-        lead = "" if name == "CPS vote" else _lead(beliefs["CPS vote"][dense], p[dense], yes[dense])
-        print(f"| {name} |", " | ".join(cells), f"| {lead} |", flush=True)
+        ahead = "" if name == "CPS vote" else lead(beliefs["CPS vote"][dense], p[dense], yes[dense])
+        print(f"| {name} |", " | ".join(cells), f"| {ahead} |", flush=True)
 
 
-def compare(cases: list[Trial], options: Namespace) -> None:
+def compare(options: Namespace) -> None:
     """Train the two baselines, then score everything on each store's test file."""
+    cases = all_trials(options.stores), all_trials(options.generated)
     baselines = {
-        "Unweighted vote": train(cases, "none", options),
-        "Question-blind vote": train(cases, "blind", options),
+        "Unweighted vote": train(*cases, "none", options),
+        "Question-blind vote": train(*cases, "blind", options),
     }
     figure, plot = pyplot.subplots(figsize=(4.6, 4.2), layout="constrained")
     plot.plot([0, 1], [0, 1], ":", color="#999")
-    for store, test in zip(options.stores, options.test, strict=True):
+    for store, test in zip(options.stores + options.generated, options.test, strict=True):
         ballots, rows = ballots_for(store, read_rows(test))
         yes = np.array([row["label"] == "yes" for row in rows])
         counts = [count(ballot, shipped_tuning()) for ballot in ballots]
@@ -117,21 +116,7 @@ def compare(cases: list[Trial], options: Namespace) -> None:
 
 def main() -> None:
     """Run the comparison."""
-    options = command_line(
-        __doc__,
-        epochs=4,
-        stores="the stores that trained CPS",
-        test="for each store, questions with a yes or no label",
-    )
-    compare(
-        [
-            case
-            for path in options.stores
-            for found in store_trials(path).values()
-            for case in found
-        ],
-        options,
-    )
+    compare(command_line(__doc__, epochs=4, **STORES, test="for each store, labelled questions"))
 
 
 if __name__ == "__main__":

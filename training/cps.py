@@ -2,7 +2,6 @@
 
 import json
 from argparse import Namespace
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -18,33 +17,47 @@ from skill.inference.encoder import DIMENSIONS
 from skill.inference.files import MODELS
 from skill.store.embedded.sources import Folder
 from skill.store.embedded.store import EmbeddedStore
-from skill.store.entries import PROFILE_PARTS
 from training.export import export, record_fingerprints, write_reference
 from training.loop import batches, command_line, fit
-from training.vote_model import Similarity, VoteModel
+from training.vote_model import DESCRIPTION_PARTS, Similarity, VoteModel
 
+STORES = {
+    "stores": "stores of shoppers' questions, built with the current encoder and reader",
+    "generated": "optional: such stores of generated questions",
+}
 _PER_FOLD = 1500
 _WELL_DESCRIBED = 4  # passages a product
 
 
+def open_store(path: Path) -> EmbeddedStore:
+    """Open a store as it is, though the vote model has changed since it was built."""
+    source = Folder(path)
+    return EmbeddedStore(source, source.manifest())
+
+
+def evidence_of(store: EmbeddedStore, name: str) -> CategoryEvidence:
+    """Read a whole category."""
+    category = store.category(name)
+    return CategoryEvidence.of([*map(category.page, range(len(category.index.voters)))])
+
+
 def store_trials(path: Path) -> dict[str, list[Trial]]:
     """Make trials from each category of a store."""
-    source = Folder(path)
-    store, found = EmbeddedStore(source, source.manifest()), {}
-    for name in tqdm(store.manifest.categories, desc=f"trials in {path.name}"):
-        category = store.category(name)
-        index = category.index
-        evidence = CategoryEvidence.of([*map(category.page, range(len(index.voters)))])
+    store, found = open_store(path), {}
+    for name in tqdm(store.category_names, desc=f"trials in {path.name}"):
+        evidence = evidence_of(store, name)
+        index = evidence.index
         hidden = [fold(evidence, number) for number in range(FOLDS)]
         # Where listings are rich, also teach the new product: a listing with no Q&A at all.
         if len(index.passages) >= _WELL_DESCRIBED * len(index.voters):
             hidden = hidden[:2] + [index.voters[index.owners] % FOLDS == n for n in range(FOLDS)]
-        found[name] = [
-            replace(t, ballot=replace(t.ballot, products=t.ballot.products.astype(np.float16)))
-            for mask in hidden
-            for t in trials(evidence, mask, _PER_FOLD)
-        ]
+        found[name] = [case for mask in hidden for case in trials(evidence, mask, _PER_FOLD)]
     return found
+
+
+def all_trials(paths: list[Path]) -> list[Trial]:
+    """Make trials from several stores."""
+    return [case for path in paths for found in store_trials(path).values() for case in found]
 
 
 def stack(ballots: list[Ballot]) -> list[Tensor]:
@@ -62,18 +75,18 @@ def experts_of(model: VoteModel, ballots: list[Ballot]) -> Tensor:
 
 
 def train(
-    cases: list[Trial], similarity: Similarity, options: Namespace
+    cases: list[Trial], generated: list[Trial], similarity: Similarity, options: Namespace
 ) -> tuple[VoteModel, Tensor]:
     """Train the network on most products, then calibrate its mixture on the rest."""
+    cases, made = cases + generated, set(map(id, generated))
     held = [case for case in cases if case.product % 10 == 0]
     rest = [case for case in cases if case.product % 10]
     model = VoteModel(similarity)
     wanted = torch.tensor([case.lean for case in held])
 
     def loss(batch: list[Trial]) -> Tensor:
-        return model.loss(
-            stack([case.ballot for case in batch]), torch.tensor([c.lean for c in batch])
-        )
+        labels = torch.tensor([(case.lean, id(case) in made) for case in batch])
+        return model.loss(stack([case.ballot for case in batch]), *labels.T)
 
     def log_loss(logits: Tensor) -> Tensor:
         return torch.nn.functional.binary_cross_entropy_with_logits(logits, wanted)
@@ -87,7 +100,7 @@ def train(
 
     fit(f"cps-{similarity}", model, lambda: batches(rest, 96, loss), check, options)
     experts = experts_of(model, [case.ballot for case in held])
-    mixture = torch.tensor([0.0, 1, 1, 1, 1], requires_grad=True)
+    mixture = torch.tensor([0.0, 1, 1, 1, 1, 1], requires_grad=True)
     optimiser = torch.optim.Adam([mixture], lr=0.01)
     for _ in range(400):
         optimiser.zero_grad()
@@ -102,8 +115,8 @@ def _ballot_of_noise(last_layer: list[float]) -> dict[str, np.ndarray]:
     inputs = {
         "question": noise.normal(0, 0.07, DIMENSIONS),
         "own": noise.uniform(0, 0.5, (2, 4)),
-        "others": noise.uniform(0, 0.5, (3, 4)),
-        "products": noise.normal(0, 0.04, (3, sum(PROFILE_PARTS) + DIMENSIONS)),
+        "crowd": noise.uniform(0, 0.5, (5, 8)),
+        "products": noise.normal(0, 0.04, (3, sum(DESCRIPTION_PARTS))),
         "last_layer": np.array(last_layer),
     }
     rounded = {name: values.round(2).astype(np.float32) for name, values in inputs.items()}
@@ -124,13 +137,8 @@ def ship(model: VoteModel, mixture: Tensor) -> None:
 
 def main() -> None:
     """Train and export."""
-    options = command_line(
-        __doc__, epochs=4, stores="stores built with the current encoder and reader"
-    )
-    cases = [
-        case for path in options.stores for found in store_trials(path).values() for case in found
-    ]
-    ship(*train(cases, "contextual", options))
+    options = command_line(__doc__, epochs=4, **STORES)
+    ship(*train(all_trials(options.stores), all_trials(options.generated), "contextual", options))
 
 
 if __name__ == "__main__":

@@ -27,16 +27,23 @@ def text_key(*texts: str) -> str:
     return hashlib.sha256("\n".join(texts).encode()).hexdigest()[:16]
 
 
+def read_labelled(name: str) -> list[Row]:
+    """Read the rows of one kind of label from `labels/`."""
+    return read_rows(*sorted((_HERE / "labels").glob(f"{name}*.jsonl")))
+
+
 def read_labels(name: str, field: str) -> dict[str, Any]:
-    """Read one kind of label from `labels/`, by `text_key`."""
-    paths = sorted((_HERE / "labels").glob(f"{name}*.jsonl"))
-    return {row["key"]: row[field] for row in read_rows(*paths)}
+    """Read a label on single texts, by `text_key`."""
+    return {row["key"]: row[field] for row in read_labelled(name)}
 
 
 def read_examples(name: str) -> list[Row]:
-    """Read a table of model-written examples from `examples/`."""
-    with (_HERE / "examples" / f"{name}.tsv").open(encoding="utf-8") as file:
-        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    """Read one kind of model-written example from `examples/`."""
+    rows: list[Row] = []
+    for path in sorted((_HERE / "examples").glob(f"{name}*.tsv")):
+        with path.open(encoding="utf-8") as file:
+            rows += csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+    return rows
 
 
 def hold_out(rows: Iterable[T], text: Callable[[T], str]) -> tuple[list[T], list[T]]:

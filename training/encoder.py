@@ -1,115 +1,124 @@
-"""Trains the encoder with its twin head, yes/no head and topic head."""
+"""Trains the encoder: first on questions, then on answers too, with the reader as its teacher."""
 
 import random
-from dataclasses import dataclass
-from functools import cache
+from argparse import Namespace
 
 import torch
-from torch import Tensor, nn
-from torch.nn import functional
 
-from skill.inference.encoder import DIMENSIONS, RELATIONS, TOPICS, tokenize_text
-from training.backbone import MINILM, WIDTH, Backbone, mean_pool, unpack
-from training.data import Row, hold_out, read_examples, read_labels, read_rows, text_key
+from training.answers import (
+    Answer,
+    Lessons,
+    answer_groups,
+    own_answer_groups,
+    stance_answers,
+    taught,
+)
+from training.data import Row, hold_out, read_rows
+from training.encoder_model import Encoder, ReadingEncoder
 from training.export import export, write_reference
-from training.loop import UNLABELLED, Step, batches, command_line, fit, known_loss
-from training.pair_head import PairHead
-from training.pairs import Pair, implied_opposites, passage_pairs, twin_pairs
+from training.loop import UNLABELLED, Step, batches, command_line, fit, some
+from training.pairs import Pair, implied_opposites, own_twin_pairs, passage_pairs, twin_pairs
+from training.questions import Question, QuestionLessons, labelled_questions, tokens
 
 _REFERENCE_TEXTS = ("Does it work on Windows ten?", "is there any peanut in it", "How much is it?")
-_tokens = cache(tokenize_text)
+_REFERENCE_ANSWERS = (
+    ("Does it fold with one hand?", "You need both hands for the latch. Hope this helps!"),
+    ("How long is the cord?", "Sorry, it was a gift."),
+)
+_FROZEN_LAYERS = 2
+_TAUGHT_ANSWERS = 17_000
 
 
-@dataclass(frozen=True)
-class Question:
-    """A question and those of its labels that are known."""
+def unlabelled_answers(asking: QuestionLessons, qa: list[Row], known: list[Row]) -> list[Answer]:
+    """Have the reader label answers from Q&A, except those that the known rows hold."""
+    seen = {text for row in known for text in (row.get("answers") or [row["answer"]])}
+    pairs = sorted({(r["question"], a) for r in qa for a in r["answers"] if a not in seen})
+    answers = [Answer(q, " ".join(a.split())) for q, a in some(pairs, _TAUGHT_ANSWERS)]
+    return [taught(answer, yes_no=asking.is_yes_no(answer.question)) for answer in answers]
 
-    text: str
-    yes_no: int
-    topic: int
 
-
-def labelled_questions(stance: list[Row], qa: list[Row]) -> list[Question]:
-    """Gather questions from the stance file, our labels on Q&A, and our own examples."""
-    topics = read_labels("topics", "topic")
-    questions = [
-        Question(r["question"], int(not r["label"].startswith("open")), int(r["sensitive"]))
-        for r in stance
+def ship(encoder: Encoder, model: ReadingEncoder) -> None:
+    """Export the encoder and its heads."""
+    prepare = encoder.backbone.vocabulary.inputs
+    inputs = [prepare(tokens(text)) for text in _REFERENCE_TEXTS]
+    outputs = [encoder(*map(torch.from_numpy, given.values()))[:3] for given in inputs]
+    answered = [prepare(tokens(*pair)) for pair in _REFERENCE_ANSWERS]
+    states = [
+        {"hidden": encoder(*map(torch.from_numpy, given.values()))[3].detach().numpy(), **given}
+        for given in answered
     ]
-    questions += [
-        Question(row["question"], UNLABELLED, TOPICS.index(topics[key]))
-        for row in qa
-        if (key := text_key(row["question"])) in topics
-    ]
-    questions += [
-        Question(row["question"], int(row["form"] == "yes_no"), TOPICS.index(row["topic"]))
-        for row in read_examples("questions")
-    ]
-    return list(dict.fromkeys(questions))
+    readings = [model.answers(*map(torch.from_numpy, given.values()))[:3] for given in states]
+    export("encoder", encoder, answered[0])
+    export("answer_head", model.answers, states[0])
+    write_reference("encoder", zip(_REFERENCE_TEXTS, outputs, strict=True))
+    write_reference("answer_head", zip(_REFERENCE_ANSWERS, readings, strict=True))
+    encoder.twins.export("twin_head", torch.stack([output[0] for output in outputs]))
+    model.equivalence.export("equivalence", torch.stack([reading[2] for reading in readings]))
 
 
-class Encoder(nn.Module):
-    """A sentence encoder whose vector serves search, twins and CPS."""
+def train(options: Namespace) -> tuple[Encoder, ReadingEncoder]:
+    """Run the three stages."""
+    stance, qa = read_rows(*options.stance), read_rows(*options.qa)
+    twins, held_twins = hold_out(twin_pairs(options.twins), lambda pair: pair.other)
+    own_twins = own_twin_pairs(qa)
+    twins += implied_opposites(twins)
+    passages, _ = hold_out(passage_pairs(options.evidence), lambda pair: pair.question)
+    passages = [pair for pair in passages if pair.label != "nothing"]
+    questions, held_questions = hold_out(labelled_questions(stance, qa), lambda q: q.text)
+    encoder = Encoder()
+    encoder.start_projection([tokens(p.other) for p in some(twins, 1200) + some(passages, 400)])
+    asking = QuestionLessons(encoder)
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.backbone = Backbone(MINILM)
-        self.backbone.projection = nn.Linear(WIDTH, DIMENSIONS)
-        self.kinds = nn.Sequential(
-            nn.Linear(2 * WIDTH, 128), nn.GELU(), nn.Linear(128, 2 + len(TOPICS))
-        )
-        self.twins = PairHead(DIMENSIONS, 192, len(RELATIONS))
-        self.twins.from_cosines.data[RELATIONS.index("different")] = -0.5
-
-    def _pool(self, words: Tensor, types: Tensor, mask: Tensor | None) -> tuple[Tensor, Tensor]:
-        hidden = self.backbone(words, types, mask)
-        return mean_pool(hidden, unpack(torch.ones_like(words[:, 0]), mask)), hidden[:, 0]
-
-    def _heads(self, mean: Tensor, first: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        kinds = self.kinds(torch.cat([3 * mean, 3 * first], 1))
-        return functional.normalize(self.backbone.projection(mean)), kinds[:, :2], kinds[:, 2:]
-
-    def forward(self, words: Tensor, types: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """Encode one text."""
-        vector, yes_no, topics = self._heads(*self._pool(words, types, None))
-        return vector[0], yes_no.softmax(1)[0, 1], topics.softmax(1)[0]
-
-    def encode(self, texts: list[str]) -> tuple[Tensor, Tensor, Tensor]:
-        """Return vectors, yes/no logits and topic logits."""
-        return self._heads(*self._pool(*self.backbone.pack([_tokens(text) for text in texts])))
-
-    @torch.no_grad()
-    def start_projection(self, texts: list[str]) -> None:
-        """Start from the principal components, which keep the pretrained geometry."""
-        means = self._pool(*self.backbone.pack([_tokens(text) for text in texts]))[0]
-        components = torch.linalg.svd(means - means.mean(0), full_matrices=False).Vh[:DIMENSIONS]
-        self.backbone.projection.weight.copy_(components)
-        self.backbone.projection.bias.copy_(-components @ means.mean(0))
-
-    def vectors(self, batch: list[Pair]) -> tuple[Tensor, ...]:
-        """Encode both sides of some pairs."""
-        return self.encode([p.question for p in batch] + [p.other for p in batch])[0].chunk(2)
-
-    def twin_loss(self, batch: list[Pair]) -> Tensor:
-        """Classify the pairs, and keep twins nearest each other so that search finds them."""
-        first, second = self.vectors(batch)
-        wanted = [RELATIONS.index(pair.label) for pair in batch]
-        twins = [UNLABELLED if pair.label == "different" else i for i, pair in enumerate(batch)]
-        return known_loss(self.twins.logits(first, second), wanted) + known_loss(
-            15 * first @ second.T, twins
+    def on_questions(pairs: list[Pair], asked: list[Question]) -> list[Step]:
+        return (
+            batches(pairs + own_twins, 32, asking.twin_loss)
+            + batches(some(passages, len(passages) // 2), 32, asking.passage_loss)
+            + batches(asked, 48, asking.kind_loss)
         )
 
-    def passage_loss(self, batch: list[Pair]) -> Tensor:
-        """Keep a question nearest the passage that answers it."""
-        questions, passages = self.vectors(batch)
-        return 0.5 * known_loss(20 * questions @ passages.T, range(len(batch)))
+    def check_questions() -> dict[str, float]:
+        return asking.check(held_twins, held_questions)
 
-    def kind_loss(self, batch: list[Question]) -> Tensor:
-        """Loss on the question's form and topic."""
-        _, yes_no, topics = self.encode([question.text for question in batch])
-        return known_loss(yes_no, [q.yes_no for q in batch]) + 2 * known_loss(
-            topics, [q.topic for q in batch]
+    fit(
+        "encoder", encoder, lambda: on_questions(twins, questions), check_questions, options, 1.5e-4
+    )
+
+    model = ReadingEncoder(encoder)
+    model.backbone.freeze(_FROZEN_LAYERS)
+    reading = Lessons(tokens, model.read, model.equivalence)
+    answers, held_answers = hold_out(stance_answers(stance), lambda answer: answer.question)
+    groups, held_groups = hold_out(
+        answer_groups(read_rows(*options.groups)) + own_answer_groups(qa), lambda g: g[0].question
+    )
+
+    def on_both() -> list[Step]:
+        read = [taught(answer, yes_no=False) for answer in answers]
+        read += unlabelled_answers(asking, qa, stance + read_rows(*options.exclude))
+        asked = questions + [q for q in questions if q.yes_no == UNLABELLED]
+        return (
+            on_questions(some(twins, len(twins) // 2), asked)
+            + batches(read, 24, reading.stance_loss)
+            + batches(groups + groups, 5, reading.group_loss)
         )
+
+    def check() -> dict[str, float]:
+        return check_questions() | reading.check(held_answers, held_groups)
+
+    random.seed(options.seed)
+    fit("encoder-reading", model, on_both, check, options, rate=1.8e-4, epochs=1)
+
+    # The head on a question's kind lags behind the backbone, so it settles last, alone.
+    asking.freeze(sorted({question.text for question in questions}, key=len))
+    firm = questions + [question for question in questions if question.yes_no != UNLABELLED]
+    fit(
+        "encoder-kinds",
+        encoder,
+        lambda: batches(firm, 128, asking.kind_loss),
+        check_questions,
+        options,
+        epochs=2,
+    )
+    return encoder, model
 
 
 def main() -> None:
@@ -119,43 +128,12 @@ def main() -> None:
         epochs=2,
         twins="labelled question pairs",
         stance="answers with a stance",
+        groups="groups of equivalent answers",
         evidence="questions with passages",
-        qa="native Q&A files that the topic labels refer to",
+        qa="native Q&A files, which our labels refer to",
+        exclude="optional: stance and groups files for testing, whose answers must not be taught",
     )
-    twins, held_twins = hold_out(twin_pairs(options.twins), lambda pair: pair.other)
-    twins += implied_opposites(twins)
-    passages, _ = hold_out(passage_pairs(options.evidence), lambda pair: pair.question)
-    passages = [pair for pair in passages if pair.label != "nothing"]
-    questions, held_questions = hold_out(
-        labelled_questions(read_rows(*options.stance), read_rows(*options.qa)), lambda q: q.text
-    )
-    model = Encoder()
-    sample = [pair.other for pair in random.sample(twins, 1200) + random.sample(passages, 400)]
-    model.start_projection(sample)
-
-    def epoch() -> list[Step]:
-        return (
-            batches(twins, 32, model.twin_loss)
-            + batches(random.sample(passages, len(passages) // 2), 32, model.passage_loss)
-            + batches(questions, 48, model.kind_loss)
-        )
-
-    def check() -> dict[str, float]:
-        said = model.twins(*model.vectors(held_twins)).argmax(1)
-        wanted = torch.tensor([RELATIONS.index(pair.label) for pair in held_twins])
-        topics = model.encode([q.text for q in held_questions])[2].argmax(1)
-        wanted_topics = torch.tensor([q.topic for q in held_questions])
-        return {
-            "twin accuracy": float((said == wanted).float().mean()),
-            "topic accuracy": float((topics == wanted_topics).float().mean()),
-        }
-
-    fit("encoder", model, epoch, check, options, rate=1.5e-4)
-    inputs = [model.backbone.vocabulary.inputs(_tokens(text)) for text in _REFERENCE_TEXTS]
-    outputs = [model(*map(torch.from_numpy, given.values())) for given in inputs]
-    export("encoder", model, inputs[0])
-    write_reference("encoder", zip(_REFERENCE_TEXTS, outputs, strict=True))
-    model.twins.export("twin_head", torch.stack([output[0] for output in outputs]))
+    ship(*train(options))
 
 
 if __name__ == "__main__":

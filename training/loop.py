@@ -28,8 +28,12 @@ def command_line(description: str | None, epochs: int, **files: str) -> argparse
     """Parse a training command's data paths and common options, and seed everything."""
     parser = argparse.ArgumentParser(description=description)
     for name, meaning in files.items():
-        parser.add_argument(f"--{name}", type=Path, nargs="+", required=True, help=meaning)
-    parser.add_argument("--epochs", type=int, default=epochs, help="0 exports the checkpoint")
+        needed = not meaning.startswith("optional")
+        parser.add_argument(
+            f"--{name}", type=Path, nargs="+", required=needed, default=[], help=meaning
+        )
+    parser.add_argument("--epochs", type=int, default=epochs)
+    parser.add_argument("--reuse", nargs="+", default=[], help="stages to load from checkpoints")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--checkpoints", type=Path, default=Path("checkpoints"))
@@ -39,6 +43,11 @@ def command_line(description: str | None, epochs: int, **files: str) -> argparse
     torch.set_num_threads(options.threads)
     torch.set_flush_denormal(True)
     return options
+
+
+def some(examples: Sequence[T], count: int) -> list[T]:
+    """Draw at most `count` examples."""
+    return random.sample(examples, min(count, len(examples)))
 
 
 def batches(examples: Sequence[T], size: int, loss: Callable[[list[T]], Tensor]) -> list[Step]:
@@ -75,11 +84,12 @@ def fit(
     check: Callable[[], dict[str, float]],
     options: argparse.Namespace,
     rate: float = _HEAD_RATE,
+    epochs: int | None = None,
 ) -> None:
     """Train, printing `check`'s held-out figures and saving a checkpoint after each epoch."""
     checkpoint = options.checkpoints / f"{name}.pt"
     checkpoint.parent.mkdir(exist_ok=True)
-    plan = [epoch() for _ in range(options.epochs)]
+    plan = [] if name in options.reuse else [epoch() for _ in range(epochs or options.epochs)]
     total = max(1, sum(map(len, plan)))
     optimiser = torch.optim.AdamW(_parameter_groups(model, rate), weight_decay=0.02, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(

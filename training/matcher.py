@@ -16,10 +16,18 @@ from skill.inference.encoder import RELATIONS, encode, relate
 from skill.inference.matcher import BEARINGS, tokenize_pair
 from skill.inference.wording import normalise
 from training.backbone import MS_MARCO, WIDTH, Backbone, mean_pool, unpack
-from training.data import hold_out
+from training.data import hold_out, read_rows
 from training.export import export, write_reference
-from training.loop import Step, batches, command_line, fit, known_loss
-from training.pairs import Pair, implied_opposites, passage_pairs, twin_pairs
+from training.loop import Step, batches, command_line, fit, known_loss, some
+from training.pairs import (
+    Pair,
+    answer_pairs,
+    implied_opposites,
+    listing_pairs,
+    own_twin_pairs,
+    passage_pairs,
+    twin_pairs,
+)
 
 _REFERENCE_PAIRS = (
     ("does it need the internet", "Can you play this offline?"),
@@ -69,9 +77,7 @@ def strangers(twins: list[Pair], count: int) -> list[Pair]:
     """
     short = [pair for pair in twins if len(f"{pair.question} {pair.other}".split()) <= _SHORT_PAIR]
     opposites = [pair for pair in short if pair.label == "opposite"]
-    chosen = (
-        random.sample(opposites, len(opposites))[:1500] + random.sample(short, len(short))[:2000]
-    )
+    chosen = some(opposites, 1500) + some(short, 2500)
     asked, stored = (
         np.stack([encode(getattr(p, side)).vector for p in chosen])
         for side in ("question", "other")
@@ -83,7 +89,7 @@ def strangers(twins: list[Pair], count: int) -> list[Pair]:
         pool = np.array([j for j in pool if chosen[j].other != pair.other][:200], int)
         if len(pool) and len(pool := pool[relate(asked[i], stored[pool])[:, 2] < 0.85]):
             found.append(Pair(pair.question, chosen[random.choice(pool)].other, "different"))
-    return random.sample(found, min(count, len(found)))
+    return some(found, count)
 
 
 class Matcher(nn.Module):
@@ -145,7 +151,11 @@ class Matcher(nn.Module):
 def main() -> None:
     """Train and export."""
     options = command_line(
-        __doc__, epochs=3, twins="labelled question pairs", evidence="questions with passages"
+        __doc__,
+        epochs=3,
+        twins="labelled question pairs",
+        evidence="questions with passages",
+        qa="native Q&A files, which our labels refer to",
     )
     twins, held_twins = hold_out(twin_pairs(options.twins), lambda pair: pair.other)
     implied = implied_opposites(twins)
@@ -176,15 +186,16 @@ def main() -> None:
     fit("matcher", model, epoch, check, options, rate=1.8e-4)
 
     def polish() -> list[Step]:
-        opposites = [pair for pair in twins if pair.label == "opposite"]
-        mixed = strangers(twins, 2600) + random.sample(opposites, len(opposites))[:1000]
-        mixed += random.sample(twins, len(twins))[:3000]
-        kept = random.sample(judged + answering + misses, len(passages))[:600]
+        qa = read_rows(*options.qa)
+        own = own_twin_pairs(qa)
+        made = implied + implied_opposites(own) + changed_numbers(twins + own)
+        mixed = own + some(own, 5000) + some(twins, 11_000) + some(made, 2500)
+        mixed += strangers(twins + own, 3000)
+        kept = judged + answer_pairs(qa) + some(answering + misses, 2500) + listing_pairs()
         return batches(mixed, 32, model.twin_loss) + batches(kept, 32, model.passage_loss)
 
-    options.epochs = 1
     random.seed(options.seed)
-    fit("matcher-polished", model, polish, check, options, rate=5e-5)
+    fit("matcher-polished", model, polish, check, options, rate=1.3e-4, epochs=1)
     inputs = [model.backbone.vocabulary.inputs(tokenize_pair(*pair)) for pair in _REFERENCE_PAIRS]
     outputs = [model(*map(torch.from_numpy, given.values())) for given in inputs]
     export("matcher", model, inputs[0])

@@ -5,7 +5,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from training.data import read_examples, read_labels, read_rows, text_key
+from skill.inference.matcher import answer_statement
+from training.data import Row, read_examples, read_labelled, read_labels, read_rows, text_key
 
 _ATTRIBUTE_SYNTAX = re.compile(r'normalized_value:\{[^}]*\},?|\bvalue:|[{}"]')
 _MEASURE = re.compile(r"unit:(\w+),\s*([\d.]+)")
@@ -22,12 +23,37 @@ class Pair:
 
 def twin_pairs(paths: list[Path]) -> list[Pair]:
     """Read question pairs: same, opposite or different."""
-    pairs = [Pair(row["b"], row["a"], row["label"]) for row in read_rows(*paths)]
-    return pairs + [
+    return [Pair(row["b"], row["a"], row["label"]) for row in read_rows(*paths)]
+
+
+def own_twin_pairs(qa: list[Row]) -> list[Pair]:
+    """Make question pairs from our labels on Q&A, and from our own examples."""
+    texts = {text_key(row["question"]): row["question"] for row in qa}
+    labelled = [
+        Pair(texts[row["b"]], texts[row["a"]], row["label"])
+        for row in read_labelled("twins")
+        if row["a"] in texts and row["b"] in texts
+    ]
+    return labelled + [
         Pair(row[label], row["typed"], label)
         for row in read_examples("twins")
         for label in ("same", "opposite", "different")
         if row[label]
+    ]
+
+
+def answer_pairs(qa: list[Row]) -> list[Pair]:
+    """Pair questions with an answer to another question, from our labels on Q&A."""
+    questions = {text_key(row["question"]): row["question"] for row in qa}
+    answers = {text_key(r["question"], a): (r["question"], a) for r in qa for a in r["answers"]}
+    return [
+        Pair(
+            questions[row["question"]],
+            answer_statement(*answers[row["answer"]]),
+            "answers" if row["answers_it"] else "nothing",
+        )
+        for row in read_labelled("bearing")
+        if row["question"] in questions and row["answer"] in answers
     ]
 
 
@@ -64,4 +90,9 @@ def passage_pairs(paths: list[Path]) -> list[Pair]:
         for row in read_rows(*paths)
         if row["source"] != "osp"  # web articles, which no shop has
     ]
-    return pairs + [Pair(r["question"], r["text"], r["says"]) for r in read_examples("listings")]
+    return pairs + listing_pairs()
+
+
+def listing_pairs() -> list[Pair]:
+    """Read our own examples of listings."""
+    return [Pair(r["question"], r["text"], r["says"]) for r in read_examples("listings")]

@@ -8,10 +8,11 @@ from torch.nn import functional
 
 from skill.titles.words import TAGS, TitleWords, locate, split_title
 from training.backbone import MINILM, WIDTH, Backbone
-from training.data import Row, hold_out, read_rows
+from training.data import Row, hold_out, read_labels, read_rows, text_key
 from training.export import export, write_reference
 from training.loop import batches, command_line, fit
 
+_BLANKED = 0.05
 _REFERENCE_TITLES = (
     "Luna Whole Nutrition Bar, Chocolate Peppermint, 8g Protein, 6 ct",
     "NORVANE 1.7L Electric Kettle - Stainless Steel, Auto Shut-Off (NK-1700B)",
@@ -33,12 +34,19 @@ def to_example(row: Row) -> Example:
     return Example(title, locate([word[0] for word in title.words], row))
 
 
+def own_examples(rows: list[Row]) -> list[Example]:
+    """Find the titles that our own labels refer to."""
+    labels = read_labels("titles", "tags")
+    found = ((split_title(r["title"]), labels.get(text_key(r["title"]))) for r in rows)
+    return [Example(t, [*map(int, tags[: len(t.words)])]) for t, tags in found if tags]
+
+
 class Tagger(nn.Module):
     """Scores each token's four tags."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.backbone = Backbone(MINILM)
+        self.backbone = Backbone(MINILM, dropout=0.1)
         types = self.backbone.types.weight.data
         types[1] = types[0]  # here the type means "no space before", which starts out neutral
         self.tags = nn.Linear(WIDTH, len(TAGS))
@@ -49,7 +57,10 @@ class Tagger(nn.Module):
 
     def word_logits(self, batch: list[Example]) -> Tensor:
         """Score the words of several titles, end to end."""
-        hidden = self.backbone(*self.backbone.pack([e.title.tokens for e in batch]))
+        words, types, mask = self.backbone.pack([e.title.tokens for e in batch])
+        if self.training:  # a blanked word must be told by its place, as a new brand is
+            words = words * (torch.rand(len(words), 1) > _BLANKED)
+        hidden = self.backbone(words, types, mask)
         firsts = [row[e.title.first_tokens] for row, e in zip(hidden, batch, strict=True)]
         logits: Tensor = self.tags(functional.dropout(torch.cat(firsts), 0.1, self.training))
         return logits
@@ -66,11 +77,13 @@ class Tagger(nn.Module):
 
 def main() -> None:
     """Train and export."""
-    options = command_line(__doc__, epochs=4, titles="titles with brand, name and detail")
-    train, held = hold_out(
-        (row for row in read_rows(*options.titles) if "title" in row), lambda row: row["title"]
+    options = command_line(
+        __doc__, epochs=3, titles="titles with brand, name and detail, or that our labels refer to"
     )
-    examples, held_examples = ([to_example(row) for row in rows] for rows in (train, held))
+    rows = [row for row in read_rows(*options.titles) if "title" in row]
+    train, held = hold_out((row for row in rows if "name" in row), lambda row: row["title"])
+    examples, held_examples = ([to_example(row) for row in part] for part in (train, held))
+    examples += own_examples(rows)
     model = Tagger()
 
     def check() -> dict[str, float]:

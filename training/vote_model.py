@@ -8,14 +8,15 @@ from torch.nn import functional
 
 from skill.answers.ballot import WORDING_BUCKETS
 from skill.inference.encoder import DIMENSIONS
-from skill.store.entries import PROFILE_PARTS
 
 Similarity = Literal["none", "blind", "contextual"]
 """What voters are weighted by. The first two are baselines for the third."""
 
 FEATURES = 12
+DESCRIPTION_PARTS = (DIMENSIONS, DIMENSIONS, DIMENSIONS, 2, DIMENSIONS)
+"""The widths in a row of `Ballot.products`."""
 _ASPECTS = 24
-_WORD_GAIN = 2.0
+_WORD_GAIN = 3.0
 _GAIN = DIMENSIONS**0.5  # brings a unit vector's entries to about 1
 
 
@@ -45,6 +46,29 @@ def _network(width: int, hidden: int, dropout: float) -> nn.Sequential:
     )
 
 
+class _Prior(nn.Module):
+    """What the question alone says.
+
+    Generated questions follow other rules than shoppers' own, and would blur them. So each kind
+    has its own weights, and the wording tells which applies.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.kinds = nn.ModuleList(_network(DIMENSIONS, 96, 0.3) for _ in range(2))
+        self.words = nn.Embedding.from_pretrained(torch.zeros(WORDING_BUCKETS, 3), freeze=False)
+
+    def forward(self, question: Tensor, wording: Tensor) -> tuple[Tensor, Tensor]:
+        """Return the log-odds of yes, and of the question being generated."""
+        present = (wording > 0).float()[..., None]
+        words = functional.dropout(self.words(wording), 0.3, self.training) * present
+        *by_words, generated = (_WORD_GAIN * words.sum(1) / present.sum(1).sqrt()).split(1, 1)
+        real, made = (
+            kind(question * _GAIN) + w for kind, w in zip(self.kinds, by_words, strict=True)
+        )
+        return real + (3 * generated).sigmoid().detach() * (made - real), generated
+
+
 class _Twinness(nn.Module):
     """Learns from answers how far the twin head is to be trusted."""
 
@@ -60,16 +84,47 @@ class _Twinness(nn.Module):
         return twinness.sigmoid() * (cosine > 0), 0.5 + (lean - 0.5) * (direction / 2).tanh()
 
 
+def _likenesses(crowd: Tensor) -> Tensor:
+    """Bring the four likenesses of each product to ours to about the same size."""
+    listing, asked, affirmed, words = crowd[..., 4:].unbind(-1)
+    return torch.stack([2 * listing, 3 * asked, 20 * affirmed, 4 * words.clamp(min=0).sqrt()], -1)
+
+
+class _Crowd(nn.Module):
+    """Loosely related questions say little each, but much together if their products are alike."""
+
+    def __init__(self, similarity: Similarity) -> None:
+        super().__init__()
+        self.similarity = similarity
+        self.by_match = nn.Parameter(torch.tensor([0.8, 0.0, -1.0, 1.5]))
+        self.by_likeness = nn.Parameter(torch.tensor([0.3, 1.3, 0.0, 0.8]))
+        self.in_context = nn.Sequential(nn.Dropout(0.3), nn.Linear(DIMENSIONS, 4, bias=False))
+        nn.init.zeros_(self.in_context[1].weight)
+
+    def forward(self, question: Tensor, crowd: Tensor, base: Tensor) -> Tensor:
+        by_cosine, by_twinness, bias, gain = self.by_match.unbind()
+        cosine, same, opposite, lean = crowd[..., :4].unbind(-1)
+        says_yes = lean + opposite * (1 - 2 * lean)
+        context = float(self.similarity == "contextual") * self.in_context(question * _GAIN / 4)
+        likeness = (_likenesses(crowd) * (self.by_likeness + context[:, None])).sum(-1)
+        scores = 10 * by_cosine * (cosine - 1) + by_twinness * (same + opposite) + bias
+        scores = scores + float(self.similarity != "none") * likeness
+        weights = scores.clamp(max=8).exp() * (cosine > 0)
+        surprise = (weights * (says_yes - base.sigmoid())).sum(1, keepdim=True)
+        pull: Tensor = 2 * gain * surprise / (1 + weights.sum(1, keepdim=True))
+        return pull
+
+
 class VoteModel(nn.Module):
     """Each twin's answer carries over with probability CPS, and otherwise says nothing."""
 
     def __init__(self, similarity: Similarity = "contextual") -> None:
         super().__init__()
         self.similarity = similarity
-        self.prior = _network(DIMENSIONS, 96, 0.3)
-        self.words = nn.Embedding.from_pretrained(torch.zeros(WORDING_BUCKETS, 1), freeze=False)
+        self.prior = _Prior()
         self.this_product = _network(DIMENSIONS + 6, 32, 0.3)
         self.own_twins, self.other_twins = _Twinness(), _Twinness()
+        self.crowd = _Crowd(similarity)
         self.aspects = nn.Sequential(
             nn.Dropout(0.3), nn.Linear(3 * DIMENSIONS, _ASPECTS), nn.Tanh()
         )
@@ -77,11 +132,11 @@ class VoteModel(nn.Module):
         self.compare = nn.Sequential(nn.Linear(_ASPECTS + 8 + 11, FEATURES - 1), nn.Tanh())
         self.last_layer = nn.Parameter(0.2 * torch.randn(FEATURES))
 
-    def _features(self, question: Tensor, products: Tensor) -> tuple[Tensor, Tensor]:
+    def _features(
+        self, question: Tensor, voters: Tensor, products: Tensor
+    ) -> tuple[Tensor, Tensor]:
         """Return CPS's features for each product, and what ours alone says of the question."""
-        listing, asked, affirmed, words, counts, in_context = products.split(
-            [*PROFILE_PARTS, DIMENSIONS], -1
-        )
+        listing, asked, affirmed, counts, in_context = products.split(DESCRIPTION_PARTS, -1)
 
         def with_ours(part: Tensor) -> Tensor:
             return (part * part[:, :1]).sum(-1)
@@ -91,12 +146,6 @@ class VoteModel(nn.Module):
 
         bearing = with_question(in_context)
         apart = (in_context - in_context[:, :1]).square().sum(-1)
-        overall = [
-            2 * with_ours(listing),
-            3 * with_ours(asked),
-            20 * with_ours(affirmed),
-            4 * with_ours(words).clamp(min=0).sqrt(),
-        ]
         local = [2 * with_ours(in_context), (-4 * apart).exp() * bearing * 3, 3 * bearing]
         local.append(3 * bearing[:, :1].expand_as(bearing))
         sizes = [
@@ -108,7 +157,7 @@ class VoteModel(nn.Module):
         # The question decides which likenesses matter.
         relevance = self.relevance(question * _GAIN / 2)[:, None]
         contextual = float(self.similarity == "contextual")
-        likeness = torch.stack([*overall, *(contextual * value for value in local)], -1)
+        likeness = torch.cat([_likenesses(voters), contextual * torch.stack(local, -1)], -1)
         weighed = torch.cat([aspects * aspects[:, :1], likeness], -1) * (contextual * relevance)
         hidden = self.compare(torch.cat([weighed, likeness, torch.stack(sizes, -1)], -1))
         features = functional.pad(hidden * float(self.similarity != "none"), (0, 1), value=1.0)
@@ -125,16 +174,14 @@ class VoteModel(nn.Module):
         question: Tensor,
         wording: Tensor,
         own: Tensor,
-        others: Tensor,
+        crowd: Tensor,
         products: Tensor,
         last_layer: Tensor,
     ) -> Counted:
         """Count a batch of ballots, padded with blank rows."""
-        features, about_ours = self._features(question, products)
-        present = (wording > 0).float()
-        by_words = functional.dropout(self.words(wording)[..., 0], 0.3, self.training) * present
-        by_words = _WORD_GAIN * by_words.sum(1, keepdim=True) / present.sum(1, keepdim=True).sqrt()
-        prior, this_product = self.prior(question * _GAIN) + by_words, self.this_product(about_ours)
+        voters = crowd[:, : products.shape[1]]
+        features, about_ours = self._features(question, voters, products)
+        prior, this_product = self.prior(question, wording)[0], self.this_product(about_ours)
         base = prior + this_product
 
         def poll(carries: Tensor, says_yes: Tensor) -> tuple[Tensor, Tensor]:
@@ -143,13 +190,14 @@ class VoteModel(nn.Module):
             return _logit(yes / (1 + weights.sum(1, keepdim=True))) - base, weights
 
         cps = (features * last_layer).sum(-1).sigmoid()
-        twinness, says_yes = self.other_twins(others)
+        twinness, says_yes = self.other_twins(voters[..., :4])
         similar, weights = poll(twinness * cps, says_yes)
         experts = [
             torch.ones_like(base),
             prior,
             this_product,
             poll(*self.own_twins(own))[0],
+            self.crowd(question, crowd, base),
             similar,
         ]
         return Counted(torch.cat(experts, 1), cps, weights, says_yes, twinness, features)
@@ -159,20 +207,20 @@ class VoteModel(nn.Module):
         question: Tensor,
         wording: Tensor,
         own: Tensor,
-        others: Tensor,
+        crowd: Tensor,
         products: Tensor,
         last_layer: Tensor,
     ) -> tuple[Tensor, ...]:
         """Count one ballot."""
         counted = self.count(
-            question[None], wording[None], own[None], others[None], products[None], last_layer
+            question[None], wording[None], own[None], crowd[None], products[None], last_layer
         )
         return tuple(values[0] for values in counted)
 
-    def loss(self, inputs: list[Tensor], leans: Tensor) -> Tensor:
+    def loss(self, inputs: list[Tensor], leans: Tensor, generated: Tensor) -> Tensor:
         """Train CPS on whether twins agree, and every expert on the true answer."""
         counted = self.count(*inputs, self.last_layer)
-        stages = counted.experts[:, 1:].cumsum(1)[:, [0, 1, 3]]
+        stages = counted.experts[:, 1:].cumsum(1)[:, [0, 1, 4]]
         voted = functional.binary_cross_entropy_with_logits(
             stages, leans[:, None].expand_as(stages)
         )
@@ -181,4 +229,7 @@ class VoteModel(nn.Module):
         paired = functional.binary_cross_entropy(
             carried.clamp(1e-4, 1 - 1e-4), leans[:, None].expand_as(carried)
         )
-        return 3 * voted + 2 * paired
+        style = functional.binary_cross_entropy_with_logits(
+            self.prior(*inputs[:2])[1][:, 0], generated
+        )
+        return 3 * voted + 2 * paired + style

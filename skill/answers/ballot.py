@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from skill.inference.encoder import relate
 from skill.inference.sessions import Floats
 from skill.inference.wording import normalise
-from skill.store.entries import Descriptions, Questions, Rows
+from skill.store.entries import PROFILE_PARTS, Questions, Rows
 from skill.store.interface import Index
 
 NEIGHBOURS = 96
@@ -23,6 +23,7 @@ WORDING_BUCKETS = 1 << 15
 _WORDS = 40
 _PASSAGES = 24  # attributes and bullets come first
 _ATTENTION = 12.0
+_PART_STARTS = np.cumsum(PROFILE_PARTS)[:-1]
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Nearby:
 
     @property
     def cosines(self) -> Floats:
-        """How near each is. The twin head was trained on near pairs, and errs on far ones."""
+        """How near each is."""
         return self.matches[:, 0]
 
     def take(self, places: Rows) -> "Nearby":
@@ -61,20 +62,25 @@ class Ballot:
     own: Nearby
     others: Nearby
     """The closest twin of each of the likeliest voters."""
-    products: Floats
+    products: NDArray[np.floating]
     """Our product and then each voter's: its profile, and its listing as the question sees it."""
+    crowd: NDArray[np.floating]
+    """The voters' matches, then looser ones: each with four likenesses of its product to ours."""
 
     def inputs(self) -> dict[str, NDArray[Any]]:
         """Make the vote model's inputs. A blank first row keeps each from being empty."""
-        blank = np.zeros((1, 4), np.float32)
         own = self.own.matches[~np.isnan(self.own.matches[:, 3])]
         return {
             "question": self.question,
             "wording": self.wording,
-            "own": np.concatenate([blank, own]),
-            "others": np.concatenate([blank, self.others.matches]),
-            "products": self.products,
+            "own": _after_blank(own),
+            "crowd": _after_blank(self.crowd),
+            "products": self.products.astype(np.float32, copy=False),
         }
+
+
+def _after_blank(rows: NDArray[np.floating]) -> Floats:
+    return np.concatenate([np.zeros((1, rows.shape[1])), rows], dtype=np.float32)
 
 
 def _nearby(found: Questions, question: Floats) -> Nearby:
@@ -92,16 +98,15 @@ def own_nearby(index: Index, product: int, question: Floats) -> Nearby:
 
 def title_closeness(index: Index, product: int, others: Rows) -> Floats:
     """Compare a product's first passage, its title, with others'. NaN where there is none."""
-    described = index.describe(np.array([product, *others]), 1)
-    titles = np.where(described.present, described.passages[:, 0], np.nan)
+    titles = index.passages_of(np.array([product, *others]), 1)[:, 0]
+    titles[~titles.any(1)] = np.nan
     closeness: Floats = titles[1:] @ titles[0]
     return closeness
 
 
-def _listings_in_context(described: Descriptions, question: Floats) -> Floats:
+def _listings_in_context(passages: Floats, question: Floats) -> Floats:
     """Describe each product by its passages, attending to those that the question is about."""
-    passages = described.passages
-    weights = np.exp(_ATTENTION * (passages @ question)) * described.present
+    weights = np.exp(_ATTENTION * (cosines := passages @ question)) * (cosines != 0)
     seen: Floats = np.einsum(
         "pn,pnd->pd", weights / (weights.sum(1, keepdims=True) + 1e-9), passages
     )
@@ -118,13 +123,19 @@ def _wording(text: str) -> NDArray[np.int64]:
 
 def gather(index: Index, product: int, text: str, question: Floats, own: Nearby) -> Ballot:
     """Search the category, keep the twins, and describe their products."""
-    others = _nearby(index.neighbours(product, question, NEIGHBOURS), question)
-    _, first_of_each = np.unique(others.voters, return_index=True)
-    others = others.take(np.sort(first_of_each)[:VOTERS])
-    described = index.describe(np.concatenate([[product], others.products]), _PASSAGES)
-    columns: list[NDArray[np.floating]] = [
-        described.profiles,
-        _listings_in_context(described, question),
-    ]
-    products = np.concatenate(columns, axis=1, dtype=np.float32)
-    return Ballot(question, _wording(text), own, others, products)
+    found = _nearby(index.neighbours(product, question, NEIGHBOURS), question)
+    crowd = found.take(np.sort(np.unique(found.voters, return_index=True)[1]))
+    products = np.concatenate([[product], crowd.products])
+    *compared, counts = np.split(index.profiles_of(products).astype(np.float32), _PART_STARTS, 1)
+    likenesses = [part[1:] @ part[0] for part in compared]
+    seen = _listings_in_context(index.passages_of(products[: VOTERS + 1], _PASSAGES), question)
+    described = np.hstack([*(part[: VOTERS + 1] for part in (*compared[:3], counts)), seen])
+    others = crowd.take(np.arange(len(described) - 1))
+    return Ballot(
+        question,
+        _wording(text),
+        own,
+        others,
+        described,
+        np.column_stack([crowd.matches, *likenesses]),
+    )

@@ -6,15 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from skill.answers.findings import Evidence
-from skill.answers.stance import LIKELY, is_helpful, read_answer, stance_of
+from skill.answers.stance import LIKELY, is_helpful, read_question, stance_of
 from skill.errors import InputError
-from skill.inference.encoder import encode
-from skill.inference.reader import equivalence
+from skill.inference.encoder import equivalence
 from skill.inference.sessions import Floats
 from skill.store.entries import ReadAnswer
 
 ANSWER_LIMIT = 200
-_EQUIVALENT = 0.4
+_EQUIVALENT = 0.6
 _GOOD_LENGTH = 9  # words: enough to give a reason, few enough to hold in the ear
 
 
@@ -95,9 +94,9 @@ def consolidate(question: str, answers: Sequence[str]) -> Groups:
         raise InputError("the question is empty")
     if len(answers) > ANSWER_LIMIT:
         raise InputError(f"{len(answers)} answers are more than the limit of {ANSWER_LIMIT}")
-    read = [read_answer(question, answer) for answer in answers]
+    encoding, read = read_question(question, answers)
     helpful = [place for place, answer in enumerate(read) if is_helpful(answer)]
-    yes_no = encode(question).yes_no >= LIKELY
+    yes_no = encoding.yes_no >= LIKELY
     stances = [stance_of(read[place]) if yes_no else "unsettled" for place in helpful]
     sides = [None if stance == "unsettled" else stance for stance in stances]
     groups = group_answers([read[place] for place in helpful], sides)

@@ -19,7 +19,7 @@ class Count:
     """The vote model's outputs. Arrays follow the ballot's other products."""
 
     experts: Floats
-    """The log-odds of yes that each adds: 1, the question, this product, its Q&A, the voters."""
+    """The log-odds of yes that each adds: 1, question, product, its Q&A, crowd and voters."""
     cps: Floats
     weights: Floats
     says_yes: Floats

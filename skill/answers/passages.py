@@ -1,5 +1,6 @@
 """Step 2: the sentence or attribute of a listing or review that answers."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ from skill.answers.excerpts import attribute_excerpt, passage_excerpt, sentences
 from skill.answers.findings import Evidence, Speaker, Stance
 from skill.answers.stance import is_helpful
 from skill.catalog.records import Product
-from skill.inference.matcher import weigh_passage
+from skill.inference.matcher import answer_statement, weigh_passage
 from skill.inference.sessions import Floats
 from skill.store.entries import Passage, PassageKind
 from skill.store.index import top
@@ -19,10 +20,11 @@ PASSAGE_LIMIT = 2000
 """For one product. Its listing comes before its reviews."""
 _WORTH_WEIGHING = 0.3
 _RELATED = 0.55
-_QUESTION_HEAD_START = 0.1
+_RELATED_QUESTIONS = 2
+_ANSWER_ALLOWANCE = 0.1  # the matcher learnt from stricter labels on answers than on passages
 _FULL_ANSWER = 5  # words
 _USUAL_COSINE = 0.4
-_ANSWERS = 0.9
+_ANSWERS = 0.87
 _PLAINLY = 0.8
 
 
@@ -39,7 +41,9 @@ class Candidate:
     @property
     def statement(self) -> str:
         """What the matcher reads. It learnt from sentences, so a title is made into one."""
-        return f"it is a {self.text}" if self.speaker == "title" else self.spoken or self.text
+        if self.question:
+            return answer_statement(self.question, self.spoken)
+        return f"it is a {self.text}" if self.speaker == "title" else self.text
 
 
 @dataclass(frozen=True)
@@ -68,27 +72,25 @@ def passages_of(product: Product) -> list[Passage]:
     return [p for p in dict.fromkeys(passages) if any(map(str.isalpha, p.text))][:PASSAGE_LIMIT]
 
 
-def _nearest_answer(category: Category, own: Nearby) -> list[Candidate]:
-    """Take a full answer to the nearest question, which may say what the shopper wants too."""
-    if not len(own.rows) or (cosine := float(own.cosines.max())) < _RELATED:
-        return []
-    stored = category.question(own.rows[own.cosines.argmax()])
-    full = (a for a in stored.answers if is_helpful(a) and len(a.spoken.split()) >= _FULL_ANSWER)
-    speaker: Speaker = "shop" if stored.by_shop else "owner"
-    # Two questions lie nearer each other than a question and its answer do.
-    return [
-        Candidate(speaker, a.text, cosine - _QUESTION_HEAD_START, stored.text, a.spoken)
-        for a in full
-    ][:1]
+def _related_answers(category: Category, own: Nearby) -> Iterator[Candidate]:
+    """Take a full answer to each of the nearest questions, which may say what is wanted too."""
+    for place in top(own.cosines, _RELATED_QUESTIONS):
+        if (cosine := float(own.cosines[place])) >= _RELATED:
+            stored = category.question(own.rows[place])
+            speaker: Speaker = "shop" if stored.by_shop else "owner"
+            for a in stored.answers:
+                if is_helpful(a) and len(a.spoken.split()) >= _FULL_ANSWER:
+                    yield Candidate(speaker, a.text, cosine, stored.text, a.spoken)
+                    break
 
 
 def candidates(category: Category, product: int, question: Floats, own: Nearby) -> list[Candidate]:
     """Find the few texts of this product that may answer, nearest first."""
-    cosines = category.index.describe(np.array([product]), PASSAGE_LIMIT).passages[0] @ question
+    cosines = category.index.passages_of(np.array([product]), PASSAGE_LIMIT)[0] @ question
     near = [place for place in top(cosines, 3) if cosines[place] >= _WORTH_WEIGHING]
     passages = ((category.passage(product, place), float(cosines[place])) for place in near)
     found = [Candidate(passage.kind, passage.text, cosine) for passage, cosine in passages]
-    return sorted(found + _nearest_answer(category, own), key=lambda item: -item.cosine)
+    return sorted([*found, *_related_answers(category, own)], key=lambda item: -item.cosine)
 
 
 def best_quote(
@@ -99,9 +101,10 @@ def best_quote(
     for candidate in found:
         yes, no, _, nothing = map(float, weigh_passage(question, candidate.statement))
         # The encoder is a second opinion on passages; the matcher undervalues terse attributes.
-        nearness = 0 if candidate.question else max(0, candidate.cosine - _USUAL_COSINE) / 2
-        if 1 - nothing + nearness >= _ANSWERS:
-            weighed.append((candidate.cosine - nothing, candidate, yes, no))
+        nearness = max(0, candidate.cosine - _USUAL_COSINE) / 2
+        merit = 1 - nothing + nearness + _ANSWER_ALLOWANCE * bool(candidate.question)
+        if merit >= _ANSWERS:
+            weighed.append((merit, candidate, yes, no))
     if not weighed:
         return None
     _, best, yes, no = max(weighed, key=lambda item: item[0])

@@ -6,30 +6,38 @@ import numpy as np
 
 from skill.answers.excerpts import answer_excerpt
 from skill.answers.findings import Stance
-from skill.inference.encoder import Encoding, encode
+from skill.inference.encoder import Encoding, encode, encode_answered
 from skill.inference.reader import read
 from skill.store.entries import ReadAnswer, ReadQuestion
 
 LIKELY = 0.5
 """Where a yes/no question, or an answer at all, is more likely than not."""
-SENSITIVE = 0.06
+SENSITIVE = 0.07
 """Low, because a missed sensitive question costs more than a needless warning."""
-_SURE = 0.7
+_SURE = 0.62
+_MAYBE_YES_NO = 0.3
+_NEEDS_NO_SECOND_OPINION = 0.9
+_READER_SHARE = 0.7
 
 
-def read_answer(question: str, answer: str) -> ReadAnswer:
-    """Run the reader, keeping what a store keeps."""
+def _read_answer(question: str, answer: str) -> tuple[Encoding, ReadAnswer]:
     folded = " ".join(answer.split())
-    reading = read(question, folded)
+    encoding, reading = encode_answered(question, folded)
+    stance, helpful = reading.stance, reading.helpful
+    if encoding.yes_no >= _MAYBE_YES_NO and stance.max() < _NEEDS_NO_SECOND_OPINION:
+        second = read(question, folded)
+        stance = _READER_SHARE * second.stance + (1 - _READER_SHARE) * stance
+        helpful = (helpful + second.helpful) / 2
     spoken = answer_excerpt(folded, reading)
-    yes, no, _ = (round(float(chance), 3) for chance in reading.stance)
+    yes, no, _ = (round(float(chance), 3) for chance in stance)
     vector = reading.vector.astype(np.float16).astype(np.float32)
-    return ReadAnswer(answer, spoken, yes, no, round(reading.helpful, 3) if spoken else 0.0, vector)
+    return encoding, ReadAnswer(answer, spoken, yes, no, round(helpful, 3) * bool(spoken), vector)
 
 
 def read_question(question: str, answers: Sequence[str]) -> tuple[Encoding, list[ReadAnswer]]:
-    """Read a question and its answers."""
-    return encode(question), [read_answer(question, answer) for answer in answers]
+    """Read a question and its answers, keeping what a store keeps."""
+    passes = [_read_answer(question, answer) for answer in answers]
+    return passes[0][0] if passes else encode(question), [answer for _, answer in passes]
 
 
 def stance_of(answer: ReadAnswer, *, flipped: bool = False) -> Stance:

@@ -8,11 +8,12 @@ from skill.inference.wording import normalise
 from skill.store.entries import ReadQuestion
 from skill.store.interface import Category
 
-_WORTH_CONFIRMING = 0.15
-_NEAR = 0.45  # the cosine
-_NEARLY = 0.5
-_CONFIRMED = 0.78
-_MATCHER_SHARE = 0.7  # the twin head errs differently, so it keeps a say
+_WORTH_CONFIRMING = 0.1
+_IDENTICAL = 0.95  # int8 arithmetic moves a question that was read beside its answer
+_NEARLY, _NEARLY_OPPOSITE = 0.5, 0.7
+_CONFIRMED = 0.8
+_CONFIRMED_OPPOSITE = 0.88  # a wrong flip says the answer backwards
+_MATCHER_SHARE = 0.85  # the twin head errs differently, so it keeps a say
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Twin:
     @property
     def confirmed(self) -> bool:
         """Whether its answers may be stated as fact. If not, they are only quoted."""
-        return self.chance >= _CONFIRMED
+        return self.chance >= (_CONFIRMED_OPPOSITE if self.flipped else _CONFIRMED)
 
 
 def confirm_twins(
@@ -37,7 +38,7 @@ def confirm_twins(
     candidates = [
         (category.question(row), match)
         for row, match, twinness in zip(own.rows, own.matches, own.twinness, strict=True)
-        if (twinness >= _WORTH_CONFIRMING and match[0] >= _NEAR) or match[0] > 0.99
+        if twinness >= _WORTH_CONFIRMING or match[0] > _IDENTICAL
     ]
     twins, used = [], 0
     for stored, match in sorted(candidates, key=lambda item: not item[0].by_shop):
@@ -47,6 +48,6 @@ def confirm_twins(
             used += 1
             confirmed = confirm_twin(asked, stored.text)[:2]
             same, opposite = _MATCHER_SHARE * confirmed + (1 - _MATCHER_SHARE) * match[1:3]
-            if max(same, opposite) >= _NEARLY:
+            if same >= _NEARLY or opposite >= _NEARLY_OPPOSITE:
                 twins.append(Twin(stored, bool(opposite > same), float(max(same, opposite))))
     return twins, used

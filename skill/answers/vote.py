@@ -16,10 +16,10 @@ from skill.store.interface import Category
 SAME_KIND = 0.4
 """The least cosine of the titles of two products of one kind."""
 _REAL_TWIN = 0.5
-_NEAR_TWIN, _NEAR_OPPOSITE = 0.6, 0.72
+_REAL_OPPOSITE = 0.7  # no matcher confirms a voter, and a wrong flip says its answer backwards
 _FEWEST_VOTERS = 2
 _MOST_NAMED = 5  # the heaviest; the rest count in the belief, but are hardly similar
-_PROBABLY = 0.78
+_PROBABLY = {"yes": 0.79, "no": 0.85}  # most answers are yes, and a belief in no errs more
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def _verdict(p_yes: float, voters: list[Voter]) -> Verdict:
     leaning: Stance = "yes" if p_yes >= 0.5 else "no"
     agreeing = sum(voter.stance == leaning for voter in voters)
     if (
-        max(p_yes, 1 - p_yes) >= _PROBABLY
+        max(p_yes, 1 - p_yes) >= _PROBABLY[leaning]
         and agreeing >= _FEWEST_VOTERS
         and 2 * agreeing > len(voters)
     ):
@@ -54,11 +54,11 @@ def _verdict(p_yes: float, voters: list[Voter]) -> Verdict:
 def report_vote(category: Category, listing: Listing, vote: Vote) -> Finding | None:
     """Say how the real twins voted, if there are enough of them."""
     others, counted = vote.ballot.others, vote.counted
-    # No matcher confirms these, and the twin head is too ready to call far questions opposites.
     _, same, opposite, leans = others.matches.T
     flips = opposite > same
-    near = np.where(flips, _NEAR_OPPOSITE, _NEAR_TWIN)
-    real = np.flatnonzero((others.twinness >= _REAL_TWIN) & (others.cosines >= near))
+    real = np.flatnonzero(
+        np.where(flips, opposite >= _REAL_OPPOSITE, others.twinness >= _REAL_TWIN)
+    )
     if not listing.product.category:  # then only titles tell what is a similar product
         closeness = title_closeness(category.index, listing.row, others.products[real])
         real = real[~(closeness < SAME_KIND)]

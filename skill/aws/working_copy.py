@@ -46,19 +46,17 @@ def working_copy(place: str, *, progress: bool) -> Iterator[FolderHome]:
     address = Address.parse(place)
     folder = user_cache_path("shelftalk") / f"s3-{digest(str(address))}"
     with FileLock(folder.with_suffix(".lock")):
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir(0o700)
+        # Of a stopped build only the finished parts are kept, so that this one resumes.
+        folder.mkdir(0o700, exist_ok=True)
+        for path in (folder / MANIFEST, *folder.glob("corrections.*")):
+            path.unlink(missing_ok=True)
         home = FolderHome(folder, name=str(address))
-        try:
-            with using_s3(f"read the store at {address}") as s3:
-                found = {o["Key"]: o for o in objects(s3, address.bucket, address.manifests_prefix)}
-                ours = found.get(address.manifest_key)
-                if newest := sorted(
-                    found, key=lambda k: (found[k]["LastModified"], found[k] is ours)
-                ):
-                    _download(s3, address, newest[-1], home)
-            yield home
-            only_if = {"IfMatch": ours["ETag"]} if ours else {"IfNoneMatch": "*"}
-            publish(home, place, progress=progress, only_if=only_if)
-        finally:
-            shutil.rmtree(folder, ignore_errors=True)
+        with using_s3(f"read the store at {address}") as s3:
+            found = {o["Key"]: o for o in objects(s3, address.bucket, address.manifests_prefix)}
+            ours = found.get(address.manifest_key)
+            if newest := sorted(found, key=lambda k: (found[k]["LastModified"], found[k] is ours)):
+                _download(s3, address, newest[-1], home)
+        yield home
+        only_if = {"IfMatch": ours["ETag"]} if ours else {"IfNoneMatch": "*"}
+        publish(home, place, progress=progress, only_if=only_if)
+        shutil.rmtree(folder)

@@ -65,6 +65,8 @@ def read_delimited(path: Path, score: HeaderScore) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), 4 * FIELD_LIMIT))
     with open_bytes(path) as file:
         sample = b"".join(file.readlines(_SAMPLE_BYTES))
+        if sample.isascii():  # which says nothing of the rest
+            sample += b"".join(islice((line for line in file if not line.isascii()), 1000))
         sample += b"\0" * (len(sample) % 2) * len(file.read(1))  # UTF-16 was cut mid-newline
     decoded = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1)
     if (best := decoded.best()) is None:

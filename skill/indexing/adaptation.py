@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, compress, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from skill.answers.cps import count, shipped_tuning, sigmoid
+from skill.answers.cps import Count, count, shipped_tuning, sigmoid
 from skill.indexing.profiles import CategoryEvidence
 from skill.indexing.trials import FOLDS, Trial, fold, trials
 from skill.store.entries import Tuning
@@ -37,14 +37,14 @@ def _fit(
     return [round(float(weight), 4) for weight in weights]
 
 
-def _experts(cases: Sequence[Trial], tuning: Tuning) -> _Array:
-    return np.array([count(case.ballot, tuning).experts for case in cases], float)
+def _losses(experts: _Array, mixture: Sequence[float], leans: _Array) -> _Array:
+    chances = sigmoid(experts @ mixture).clip(1e-4, 1 - 1e-4)
+    losses: _Array = -(leans * np.log(chances) + (1 - leans) * np.log(1 - chances))
+    return losses
 
 
-def tune(cases: Sequence[Trial], start: Tuning) -> Tuning:
-    """Fit CPS to whether twins' answers agree, then the mixture to the true answers."""
-    counts = [count(case.ballot, start) for case in cases]
-    leans = np.array([case.lean for case in cases])
+def _fit_cps(counts: Sequence[Count], leans: _Array, start: Sequence[float]) -> list[float]:
+    """Fit CPS to whether twins' answers agree."""
     sizes = [len(counted.cps) for counted in counts]
     prior = np.repeat(sigmoid(np.array([c.experts[1:3].sum() for c in counts])), sizes)
     twinness, says, features = (
@@ -52,31 +52,31 @@ def tune(cases: Sequence[Trial], start: Tuning) -> Tuning:
         for name in ("twinness", "says_yes", "features")
     )
     # With probability CPS a twin's answer carries over; otherwise it tells us nothing.
-    carried = prior + twinness * (says - prior)
-    cps = _fit(features, np.repeat(leans, sizes), start.cps, prior, carried)
-    experts = _experts(cases, Tuning(cps, start.mixture))
-    return Tuning(cps, _fit(experts, leans, start.mixture, np.zeros(1), np.ones(1)))
+    return _fit(features, np.repeat(leans, sizes), start, prior, prior + twinness * (says - prior))
 
 
-def _losses(cases: Sequence[Trial], tuning: Tuning) -> _Array:
-    chances = sigmoid(_experts(cases, tuning) @ tuning.mixture).clip(1e-4, 1 - 1e-4)
-    leans = np.array([case.lean for case in cases])
-    losses: _Array = -(leans * np.log(chances) + (1 - leans) * np.log(1 - chances))
-    return losses
+def tune(cases: Sequence[Trial], held: NDArray[np.bool_], start: Tuning) -> Tuning:
+    """Fit CPS and then the mixture, unless that does no clearly better on the held-out cases."""
+    leans, counts = np.array([c.lean for c in cases]), [count(c.ballot, start) for c in cases]
+    cps = _fit_cps([*compress(counts, ~held)], leans[~held], start.cps)
+    before = np.array([counted.experts for counted in counts], float)
+    after = np.array([count(c.ballot, replace(start, cps=cps)).experts for c in cases], float)
+
+    def mixture(rows: NDArray[np.bool_]) -> list[float]:
+        return _fit(after[rows], leans[rows], start.mixture, np.zeros(1), np.ones(1))
+
+    gains = (_losses(before, start.mixture, leans) - _losses(after, mixture(~held), leans))[held]
+    is_better = gains.mean() > gains.std() / len(gains) ** 0.5
+    return Tuning(cps, mixture(np.ones_like(held))) if is_better else start
 
 
-def _best_tuning(evidence: CategoryEvidence) -> Tuning:
-    """Keep the shipped weights, unless adapted ones do clearly better on unseen products."""
-    shipped = shipped_tuning()
+def best_tuning(evidence: CategoryEvidence, start: Tuning) -> Tuning:
+    """Tune on the category's own hidden questions, holding out a third of its products."""
     folds = (trials(evidence, fold(evidence, number), _MOST_TRIALS) for number in range(FOLDS))
     cases = list(islice(chain.from_iterable(folds), _MOST_TRIALS))
-    voters = evidence.index.voters
-    held = [case for case in cases if voters[case.product] % 3 == 0]
-    rest = [case for case in cases if voters[case.product] % 3]
-    if min(len(held), len(rest)) < _FEWEST_TRIALS // 4:
-        return shipped
-    gains = _losses(held, shipped) - _losses(held, tune(rest, shipped))
-    return tune(cases, shipped) if gains.mean() > gains.std() / len(gains) ** 0.5 else shipped
+    held = evidence.index.voters[[case.product for case in cases]] % 3 == 0
+    is_enough = min(held.sum(), (~held).sum()) >= _FEWEST_TRIALS // 4
+    return tune(cases, held, start) if is_enough else start
 
 
 def adapt(evidence: CategoryEvidence, earlier: Tuning | None) -> Tuning:
@@ -86,4 +86,4 @@ def adapt(evidence: CategoryEvidence, earlier: Tuning | None) -> Tuning:
         return shipped_tuning()
     if earlier and abs(questions - earlier.questions) <= DRIFT * earlier.questions:
         return earlier
-    return replace(_best_tuning(evidence), questions=questions)
+    return replace(best_tuning(evidence, shipped_tuning()), questions=questions)

@@ -27,6 +27,13 @@ class _Cluster:
         # Bound together, as Dask would otherwise search each job for tasks of its own.
         return self._client.submit(partial(work, *arguments), pure=False, retries=1)
 
+    def result(self, future: Any) -> Any:
+        while True:
+            try:
+                return future.result(_RECOUNT_SECONDS)
+            except TimeoutError:
+                self._client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+
     def threads(self) -> int:
         if time.monotonic() > self._counted + _RECOUNT_SECONDS:
             self._threads, self._counted = sum(self._client.nthreads().values()), time.monotonic()
@@ -35,19 +42,21 @@ class _Cluster:
 
 @contextmanager
 def cluster_pool(scheduler: str) -> Iterator[_Cluster]:
-    """Connect to a scheduler that has, or soon gets, a worker."""
+    """Connect to a scheduler."""
     try:
         client: Any = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {scheduler}: {error}") from error
     with client:
         try:
-            client.wait_for_workers(1, timeout=_WORKER_SECONDS)
-        except TimeoutError as error:
-            raise InputError(f"the Dask scheduler at {scheduler} has no workers") from error
-        try:
             yield _Cluster(client)
-        except (CancelledError, KilledWorker, CommClosedError, ClosedClientError) as error:
+        except (
+            CancelledError,
+            KilledWorker,
+            CommClosedError,
+            ClosedClientError,
+            TimeoutError,
+        ) as error:
             raise InputError(
                 f"the cluster at {scheduler} failed; run the command again to resume ({error})"
             ) from error

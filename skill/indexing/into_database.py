@@ -16,7 +16,6 @@ from skill.indexing.adaptation import DRIFT, adapt
 from skill.indexing.draft import Draft
 from skill.indexing.profiles import Background, CategoryEvidence
 from skill.indexing.voters import voter_numbers
-from skill.store.corrections import Corrections
 from skill.store.entries import Settings
 from skill.store.marks import current_models
 from skill.store.postgres.category import fetch_pages
@@ -26,6 +25,7 @@ from skill.store.postgres.writing import Writer, Written, question_mark, writing
 
 T = TypeVar("T")
 _AT_ONCE = 200  # products
+_NEW_VOTER = "SELECT nextval(pg_get_serial_sequence('products', 'number'))"
 _SHARERS = """
 SELECT voter, array_agg(mark) FROM questions JOIN profiles USING (product) WHERE product IN (
     SELECT product FROM questions WHERE mark = ANY(?::bigint[]) AND category = ? AND product <> ?
@@ -66,7 +66,8 @@ def _profile_some(writer: Writer, category: int, products: list[int]) -> None:
         marks = [*map(question_mark, page.questions)]
         sharers = writer.query(_SHARERS, marks, category, product)
         first = voter_numbers([*(frozenset(theirs) for _, theirs in sharers), frozenset(marks)])[-1]
-        voter = sharers[first][0] if first < len(sharers) else product
+        # Its own number may be the one that its former variants still vote under.
+        voter = (sharers[first : first + 1] or writer.query(_NEW_VOTER))[0][0]
         profiles = CategoryEvidence.of([page]).profiled(background).profiles
         writer.put_profiles([product], [voter], profiles)
 
@@ -83,16 +84,17 @@ class DatabaseTarget:
         self._is_stale = self.old is not None and self.old.models != current_models()
         self._taken: Shelf[str, bool] = Shelf()
         self._untouched: Counter[str] = Counter()
+        self._corrected = dict(writer.query("SELECT number, product FROM corrected"))
 
     def records(self, names: Iterable[str]) -> Catalog:
-        """Give the records of the named products, and of those that the merchant has corrected."""
+        """Give the records of the named products, and of those with a new correction."""
         catalog, old = Catalog(), self.old
         if old is None:
             return catalog
         if self._replace or self._is_stale:
             self._taken.update((item.product.id, True) for item in old.products.all())
             return catalog if self._replace else old.records()
-        for batch in _batches(chain(names, Corrections(self._database).products())):
+        for batch in _batches(chain(names, self._corrected.values())):
             found = [
                 item for item in old.products.named(batch) if item.product.id not in self._taken
             ]
@@ -149,6 +151,9 @@ class DatabaseTarget:
                     _profile_all(writer, category)
                 else:
                     _profile_some(writer, category, put.get(str(category), []))
+            writer.query(
+                "DELETE FROM corrected WHERE number = ANY(?::bigint[])", [*self._corrected]
+            )
             writer.finish(settings, totals)
         return totals
 

@@ -1,7 +1,8 @@
 """Hides some of a category's answered questions, and puts them to the vote."""
 
+import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,12 +31,13 @@ def trials(evidence: CategoryEvidence, hidden: NDArray[np.bool_], limit: int) ->
         ballot = gather(
             index, product, evidence.questions[row].text, vector, own_nearby(index, product, vector)
         )
-        yield Trial(ballot, product, float(whole.leans[row]))
+        halves = {name: getattr(ballot, name).astype(np.float16) for name in ("products", "crowd")}
+        yield Trial(replace(ballot, **halves), product, float(whole.leans[row]))
 
 
 def fold(evidence: CategoryEvidence, number: int) -> NDArray[np.bool_]:
     """Mark one question in `FOLDS`. Copies of a question on variant listings hide together."""
-    marks = evidence.index.questions[:, :8].view(np.uint16).sum(1, dtype=np.uint64)
-    voters = evidence.index.voters[evidence.index.owners].astype(np.uint64)
+    marks = np.array([zlib.crc32(question.text.encode()) for question in evidence.questions])
+    voters = evidence.index.voters[evidence.index.owners]
     hidden: NDArray[np.bool_] = (marks + voters) % FOLDS == number
     return hidden

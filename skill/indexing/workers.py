@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import islice
 from typing import Any, Protocol, TypeVar
 
@@ -25,6 +25,9 @@ class Pool(Protocol):
     def submit(self, work: Callable[..., T], /, *arguments: Any) -> Future[T]:
         """Start some work."""
 
+    def result(self, future: Future[T]) -> T:
+        """Wait for some work."""
+
     def threads(self) -> int:
         """Count the threads there are now."""
 
@@ -36,6 +39,9 @@ class _LocalPool(ThreadPoolExecutor):
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         self._cores = cores or 1
         super().__init__(self._cores)
+
+    def result(self, future: Future[T]) -> T:
+        return future.result()
 
     def threads(self) -> int:
         return self._cores
@@ -68,9 +74,9 @@ def in_parallel(pool: Pool, jobs: Iterable[Callable[[], T]]) -> Iterator[T]:
     while chunk := list(islice(waiting, _CHUNK)):
         under_way.append(pool.submit(_do, chunk, current_models()))
         while under_way and (under_way[0].done() or len(under_way) > 4 * pool.threads()):
-            yield from under_way.popleft().result()
+            yield from pool.result(under_way.popleft())
     while under_way:
-        yield from under_way.popleft().result()
+        yield from pool.result(under_way.popleft())
 
 
 def _key(job: object) -> str:
@@ -105,11 +111,14 @@ class Workers:
 def resumable(task: str, pool: Pool, *, progress: bool) -> Iterator[Workers]:
     """Give workers that pick up where a stopped run of the named task left off."""
     folder = user_cache_path("shelftalk") / "unfinished"
-    folder.mkdir(0o700, parents=True, exist_ok=True)
+    with suppress(OSError):
+        folder.mkdir(0o700, parents=True)
     path = folder / f"{digest(task, current_models())}.sqlite"
-    results: Shelf[str, Any] = Shelf(str(path))
+    can_resume = os.access(folder, os.W_OK)  # a container's home is often read-only
+    results: Shelf[str, Any] = Shelf(str(path) if can_resume else "")
     try:
         yield Workers(pool, results, progress=progress)
     finally:
         results.close()
-    path.unlink(missing_ok=True)
+    if can_resume:
+        path.unlink(missing_ok=True)

@@ -1,8 +1,8 @@
-"""The encoder: one vector for a question or a listing sentence, and what a question is about."""
+"""The encoder: a vector for any text, what a question is about, and what an answer says."""
 
 from dataclasses import dataclass
 
-from skill.inference.reader import ANSWER_TOKENS
+from skill.inference.reader import ANSWER_TOKENS, Reading
 from skill.inference.sessions import Floats, run
 from skill.inference.vocabulary import Tokens, vocabulary
 from skill.inference.wording import normalise
@@ -34,8 +34,24 @@ def tokenize_text(text: str, *answer: str) -> Tokens:
 
 def encode(text: str) -> Encoding:
     """Encode one text."""
-    vector, yes_no, topics = run("encoder", **vocabulary("wordpiece").inputs(tokenize_text(text)))
+    vector, yes_no, topics, _ = run(
+        "encoder", **vocabulary("wordpiece").inputs(tokenize_text(text))
+    )
     return Encoding(vector, float(yes_no), topics)
+
+
+def encode_answered(question: str, answer: str) -> tuple[Encoding, Reading]:
+    """Encode a question and read an answer to it in one pass. The question does not see it."""
+    tokens = tokenize_text(question, answer)
+    inputs = vocabulary("wordpiece").inputs(tokens)
+    vector, yes_no, topics, hidden = run("encoder", **inputs)
+    reading = Reading.of(tokens, run("answer_head", hidden=hidden, **inputs))
+    return Encoding(vector, float(yes_no), topics), reading
+
+
+def equivalence(first: Floats, second: Floats) -> Floats:
+    """Score pairs of answer vectors: the probability that the two say the same thing."""
+    return run("equivalence", first=first, second=second)[0]
 
 
 def relate(question: Floats, others: Floats) -> Floats:

@@ -12,7 +12,7 @@ FINGERPRINTS = MODELS / "fingerprints.json"
 MODEL_FILES = {
     "tagger": ("tagger.onnx", "wordpiece.json", "wordpiece.npy"),
     "encoder": ("encoder.onnx", "wordpiece.json", "wordpiece.npy"),
-    "reader": ("reader.onnx", "unigram.json", "unigram.npy"),
+    "reader": ("answer_head.onnx", "reader.onnx", "unigram.json", "unigram.npy"),
     "vote": ("twin_head.onnx", "cps.onnx", "vote.json"),
 }
 """The files behind each thing that a store caches."""

@@ -1,6 +1,7 @@
-"""The reader: one pass over a customer's answer and its question, at build time."""
+"""The reader: a slower second opinion on a customer's answer, at build time."""
 
 from dataclasses import dataclass
+from typing import Self
 
 from skill.inference.sessions import Floats, run
 from skill.inference.vocabulary import Tokens, vocabulary
@@ -12,7 +13,7 @@ ANSWER_TOKENS = 56
 
 @dataclass(frozen=True)
 class Reading:
-    """What the reader makes of an answer."""
+    """What the encoder or the reader makes of an answer."""
 
     stance: Floats
     """The probability of each of `STANCES`."""
@@ -25,6 +26,12 @@ class Reading:
     edges: Floats
     """For each of those tokens, scores for starting and for ending the part that answers."""
 
+    @classmethod
+    def of(cls, tokens: Tokens, outputs: list[Floats]) -> Self:
+        """Name a model's outputs."""
+        stance, helpful, vector, edges = outputs
+        return cls(stance, float(helpful), vector, tokens.offsets, edges[tokens.last_text])
+
 
 def tokenize_answer(question: str, answer: str) -> Tokens:
     """Make the reader's input."""
@@ -36,10 +43,4 @@ def tokenize_answer(question: str, answer: str) -> Tokens:
 def read(question: str, answer: str) -> Reading:
     """Read one answer, whose white space is already folded."""
     tokens = tokenize_answer(question, answer)
-    stance, helpful, vector, edges = run("reader", **vocabulary("unigram").inputs(tokens))
-    return Reading(stance, float(helpful), vector, tokens.offsets, edges[tokens.last_text])
-
-
-def equivalence(first: Floats, second: Floats) -> Floats:
-    """Score pairs of answer vectors: the probability that the two say the same thing."""
-    return run("equivalence", first=first, second=second)[0]
+    return Reading.of(tokens, run("reader", **vocabulary("unigram").inputs(tokens)))

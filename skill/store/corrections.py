@@ -39,7 +39,8 @@ def _saving(correction: Correction) -> Iterator[Statement]:
         key = Question(correction.product, correction.question).key
         yield "DELETE FROM answers WHERE product = ? AND folded = ?", *key
         row = (*astuple(correction), key[1], int(time.time()))
-        yield "INSERT INTO answers VALUES (?, ?, ?, ?, ?)", *row
+        if correction.answer:
+            yield "INSERT INTO answers VALUES (?, ?, ?, ?, ?)", *row
 
 
 class Corrections:
@@ -60,17 +61,11 @@ class Corrections:
     def answers(self) -> list[ShopAnswer]:
         """List the shop's answers."""
         rows = self._sql.query(
-            "SELECT product, question, answer FROM answers WHERE answer <> ''"
-            " ORDER BY product, folded"
+            "SELECT product, question, answer FROM answers ORDER BY product, folded"
         )
         return [ShopAnswer(*row) for row in rows]
 
     def answer_times(self) -> dict[tuple[str, str], int]:
         """Give the time of the shop's answer to each product and question."""
-        rows = self._sql.query("SELECT product, question, time FROM answers WHERE answer <> ''")
+        rows = self._sql.query("SELECT product, question, time FROM answers")
         return {(product, question): int(when) for product, question, when in rows}
-
-    def products(self) -> list[str]:
-        """List the products that have a correction, or once had."""
-        rows = self._sql.query("SELECT product FROM titles UNION SELECT product FROM answers")
-        return [product for (product,) in rows]

@@ -1,7 +1,7 @@
 """What a store holds besides the merchant's records: the models' reading of them."""
 
 from dataclasses import dataclass, field
-from typing import Literal, Self
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -118,24 +118,6 @@ class Questions:
     products: Rows
     voters: Rows
     """A number that its product shares with listings of the same Q&A."""
-
-
-@dataclass(frozen=True)
-class Descriptions:
-    """What CPS compares, for some products."""
-
-    profiles: Halves
-    passages: Floats
-    """(products, passages, dimensions), padded with zeros. A title comes first."""
-    present: NDArray[np.bool_]
-
-    @classmethod
-    def padded(cls, profiles: Halves, passages: Halves, counts: Rows) -> Self:
-        """Lay out passages that lie end to end."""
-        present = np.arange(max(1, counts.max())) < counts[:, None]
-        padded = np.zeros((*present.shape, DIMENSIONS), np.float32)
-        padded[present] = passages
-        return cls(profiles, padded, present)
 
 
 @dataclass(frozen=True)

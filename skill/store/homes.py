@@ -10,7 +10,8 @@ from skill.store.interface import Home
 
 Place = str | os.PathLike[str]
 """A folder, or a database's address."""
-_SCHEME = re.compile(r"([a-z][\w+]+):/")  # a Path keeps only one of the slashes
+# Another kind of address, which may hold a password. A Path keeps only one of the two slashes.
+_NO_FOLDER = re.compile(r"[a-z][\w+:]+:/|.*\b(?:password|dbname)=")
 
 
 def is_database(place: Place) -> bool:
@@ -26,6 +27,6 @@ def home_at(place: Place) -> Home:
         except ImportError as error:
             raise MissingExtraError("postgres") from error
         return DatabaseHome.at(os.fspath(place))
-    if found := _SCHEME.match(os.fspath(place)):
-        raise InputError(f"the store must be a folder or postgresql://..., not {found[1]}://...")
+    if _NO_FOLDER.match(os.fspath(place)):
+        raise InputError("the store must be a folder, or an address that starts postgresql://")
     return FolderHome(Path(place))

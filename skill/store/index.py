@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from skill.inference.sessions import Floats
-from skill.store.entries import Descriptions, Halves, Questions, Rows
+from skill.store.entries import Halves, Questions, Rows
 
 
 def top(scores: Floats, count: int) -> Rows:
@@ -15,6 +15,14 @@ def top(scores: Floats, count: int) -> Rows:
         np.argpartition(-scores, count)[:count] if len(scores) > count else np.arange(len(scores))
     )
     return best[np.lexsort((best, -scores[best]))]
+
+
+def padded(vectors: Halves, counts: Rows) -> Floats:
+    """Lay vectors that lie end to end in rows of the given lengths, padded with zeros."""
+    present = np.arange(max(1, counts.max())) < counts[:, None]
+    rows = np.zeros((*present.shape, vectors.shape[1]), np.float32)
+    rows[present] = vectors
+    return rows
 
 
 @dataclass(frozen=True)
@@ -63,13 +71,17 @@ class CategoryIndex:
         best = top(scores, count)
         return self._found(self._voting_rows[best[np.isfinite(scores[best])]])
 
-    def describe(self, products: Rows, passages: int) -> Descriptions:
-        """Give the products' profiles, and the vectors of their first passages."""
+    def profiles_of(self, products: Rows) -> Halves:
+        """Give the descriptions that CPS compares."""
+        return self.profiles[products]
+
+    def passages_of(self, products: Rows, limit: int) -> Floats:
+        """Give each product's first passages, the title foremost, padded with zeros."""
         starts = self.passage_starts[products]
-        counts = np.minimum(self.passage_starts[products + 1] - starts, passages)
+        counts = np.minimum(self.passage_starts[products + 1] - starts, limit)
         places = np.arange(counts.max())
         rows = (starts[:, None] + places)[places < counts[:, None]]
-        return Descriptions.padded(self.profiles[products], self.passages[rows], counts)
+        return padded(self.passages[rows], counts)
 
     def sample(self, count: int) -> Questions:
         """Draw questions, the same each time."""

@@ -9,7 +9,7 @@ from skill.inference.sessions import Floats
 from skill.store.corrections import Corrections
 from skill.store.entries import (
     Candidate,
-    Descriptions,
+    Halves,
     Listing,
     Page,
     Passage,
@@ -32,8 +32,11 @@ class Index(Protocol):
     def neighbours(self, product: int, vector: Floats, count: int) -> Questions:
         """Find the nearest questions that can vote, among other voters' products."""
 
-    def describe(self, products: Rows, passages: int) -> Descriptions:
-        """Give the products' profiles, and the vectors of their first passages."""
+    def profiles_of(self, products: Rows) -> Halves:
+        """Give the descriptions that CPS compares."""
+
+    def passages_of(self, products: Rows, limit: int) -> Floats:
+        """Give each product's first passages, the title foremost, padded with zeros."""
 
     def sample(self, count: int) -> Questions:
         """Draw questions, the same each time."""

@@ -14,8 +14,9 @@ _LONGEST_SEARCH = 16  # words
 _CANDIDATES = 60
 _MOST_OF_IT = 0.72
 _SOME_OF_IT = 0.4
-_CLOSE_IN_MEANING = 0.62
+_CLOSE_IN_MEANING = 0.65
 _SAME_IN_MEANING = 0.72
+_OTHER_NAME = 3  # words; a longer search that the title lacks asks for more than it is
 _NEAR_THE_BEST = 0.2
 
 
@@ -61,9 +62,10 @@ def _match(candidate: Candidate, readings: list[Reading], weights: list[float]) 
     )
 
 
-def _is_real(match: Match, closeness: float) -> bool:
+def _is_real(match: Match, closeness: float, words: int) -> bool:
     partly = match.coverage >= _SOME_OF_IT and closeness >= _CLOSE_IN_MEANING
-    return match.coverage >= _MOST_OF_IT or partly or closeness >= _SAME_IN_MEANING
+    renamed = words <= _OTHER_NAME and closeness >= _SAME_IN_MEANING
+    return match.coverage >= _MOST_OF_IT or partly or renamed
 
 
 def search(products: Products, text: str, *, loosely: bool = False) -> list[Match]:
@@ -80,7 +82,8 @@ def search(products: Products, text: str, *, loosely: bool = False) -> list[Matc
     matches = []
     for candidate in candidates:
         loose = loose_readings(words, candidate.words["title"]) if loosely else []
-        if _is_real(match := _match(candidate, readings + loose, weights), candidate.closeness):
+        match = _match(candidate, readings + loose, weights)
+        if _is_real(match, candidate.closeness, len(words)):
             matches.append(match)
     best = max((match.coverage for match in matches), default=0)
     kept = (match for match in matches if match.coverage >= best - _NEAR_THE_BEST)

@@ -15,7 +15,7 @@ _SCHEMA = """
 CREATE TABLE questions (row INTEGER PRIMARY KEY, product TEXT, text TEXT, yes_no REAL,
                         sensitive REAL, by_shop INTEGER, answers TEXT, vectors BLOB);
 CREATE TABLE passages (row INTEGER PRIMARY KEY, kind TEXT, text TEXT);
-CREATE TABLE tuning (weights TEXT);
+CREATE TABLE tuning (weights TEXT, questions INTEGER);
 """
 _AT_ONCE = 2000
 
@@ -38,7 +38,8 @@ def write_category(
             "INSERT INTO passages VALUES (?, ?, ?)",
             ((row, passage.kind, passage.text) for row, passage in enumerate(passages)),
         )
-        database.execute("INSERT INTO tuning VALUES (?)", [json.dumps(vars(tuning))])
+        weights = json.dumps({"cps": tuning.cps, "mixture": tuning.mixture})
+        database.execute("INSERT INTO tuning VALUES (?, ?)", (weights, tuning.questions))
         for name in _ARRAYS:
             write_array(folder, part, name, getattr(index, name))
 
@@ -49,7 +50,8 @@ class CategoryPart:
     def __init__(self, folder: Path, part: str) -> None:
         self._part = Part(folder, part, _ARRAYS)
         self.index = CategoryIndex(**self._part.arrays)
-        self.tuning = Tuning(**json.loads(self._part.query("SELECT weights FROM tuning")[0][0]))
+        ((weights, *questions),) = self._part.query("SELECT * FROM tuning")
+        self.tuning = Tuning(*json.loads(weights).values(), *questions)
 
     def _questions(self, start: int, end: int) -> list[ReadQuestion]:
         statement = "SELECT * FROM questions WHERE row >= ? AND row < ? ORDER BY row"

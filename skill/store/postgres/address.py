@@ -10,13 +10,13 @@ from skill.errors import InputError
 Parameters = dict[str, str]
 """As libpq names them: host, port, dbname, user, password, sslmode and so on."""
 # With a bare "@" or "/" in a password, libpq takes the rest of it for a host, and quotes that.
-_SPILT_PASSWORD = re.compile(r"postgresql://[^@/]*[@/].*@", re.DOTALL)
+_SPILT_PASSWORD = re.compile(r"postgres(?:ql)?://[^@/]*[@/].*@", re.DOTALL)
 
 
 def parse_address(address: str) -> Parameters:
     """Read `postgresql://USER:PASSWORD@HOST/DATABASE`."""
     try:
-        if not _SPILT_PASSWORD.match(address):
+        if address.startswith("postgres") and not _SPILT_PASSWORD.match(address):
             parameters = {key: str(value) for key, value in conninfo_to_dict(address).items()}
             if re.fullmatch(r"[\d,]*", parameters.get("port", "")):
                 return parameters

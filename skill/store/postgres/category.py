@@ -13,7 +13,7 @@ from skill.inference.encoder import DIMENSIONS
 from skill.inference.sessions import Floats
 from skill.store.entries import (
     PROFILE_PARTS,
-    Descriptions,
+    Halves,
     Page,
     Passage,
     Questions,
@@ -21,6 +21,7 @@ from skill.store.entries import (
     Rows,
     Tuning,
 )
+from skill.store.index import padded
 from skill.store.packing import unpack_question
 from skill.store.postgres.vectors import as_text, from_binary
 from skill.store.sql import Reader
@@ -103,21 +104,24 @@ class DatabaseCategory:
         """Draw questions, the same each time."""
         return self._found("category = ? ORDER BY mark, row LIMIT ?", self._number, count)
 
-    def describe(self, products: Rows, passages: int) -> Descriptions:
-        """Give the products' profiles, and the vectors of their first passages."""
-        rows = self._database.query(
-            "SELECT profile, substring(vectors FOR ?) FROM"
-            " unnest(?::bigint[]) WITH ORDINALITY AS wanted (product, place)"
-            " LEFT JOIN profiles USING (product) LEFT JOIN passages USING (product) ORDER BY place",
-            2 * DIMENSIONS * passages,
-            products.tolist(),
+    def _of_each(self, products: Rows, column: str, table: str) -> list[bytes | None]:
+        statement = (
+            f"SELECT {column} FROM unnest(?::bigint[]) WITH ORDINALITY AS wanted (product, place)"
+            f" LEFT JOIN {table} USING (product) ORDER BY place"
         )
+        return [value for (value,) in self._database.query(statement, products.tolist())]
+
+    def profiles_of(self, products: Rows) -> Halves:
+        """Give the descriptions that CPS compares."""
         blank = bytes(2 * sum(PROFILE_PARTS))
-        profiles = np.stack([np.frombuffer(profile or blank, "<f2") for profile, _ in rows])
-        vectors = [_halves(packed) for _, packed in rows]
-        return Descriptions.padded(
-            profiles, np.concatenate(vectors), np.array([*map(len, vectors)])
-        )
+        packed = (profile or blank for profile in self._of_each(products, "profile", "profiles"))
+        return np.frombuffer(b"".join(packed), np.dtype("<f2")).reshape(len(products), -1)
+
+    def passages_of(self, products: Rows, limit: int) -> Floats:
+        """Give each product's first passages, the title foremost, padded with zeros."""
+        first = f"substring(vectors FOR {2 * DIMENSIONS * limit:d})"
+        vectors = [*map(_halves, self._of_each(products, first, "passages"))]
+        return padded(np.concatenate(vectors), np.array([*map(len, vectors)]))
 
     def question(self, row: int) -> ReadQuestion:
         """Fetch one question with its answers."""

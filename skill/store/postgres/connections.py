@@ -1,10 +1,11 @@
 """Runs statements within a time limit, and connects again when the server comes back."""
 
 import logging
+import re
 import time
 import weakref
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any, TypeVar
 
 import psycopg
@@ -25,11 +26,14 @@ _DEFAULTS = {
 }
 _SET_UP = """
 SELECT set_config('search_path', 'shelftalk, public, ' || current_setting('search_path'), false),
-       set_config('statement_timeout', %s, false), set_config('jit', 'off', false),
+       set_config('statement_timeout', %(limit)s, false),
+       set_config('idle_in_transaction_session_timeout', %(limit)s, false),
+       set_config('jit', 'off', false),
        set_config('hnsw.ef_search', '200', false),
        set_config('hnsw.iterative_scan', 'relaxed_order', false)
 """
 _PAUSE = 0.1
+_CHANGE_SECONDS = 1.0  # so that a note has a chance even when the request is out of time
 logging.getLogger("psycopg").setLevel(logging.ERROR)  # its warnings repeat a connection's details
 
 
@@ -75,7 +79,7 @@ class Database:
     def _connect(self, statement_seconds: float) -> Connection:
         parameters: dict[str, Any] = _DEFAULTS | self._parameters()
         connection = psycopg.connect(autocommit=True, **parameters)
-        connection.execute(_SET_UP, [str(round(1000 * statement_seconds))])
+        connection.execute(_SET_UP, {"limit": str(round(1000 * statement_seconds))})
         return connection
 
     def _failure(self, error: psycopg.Error) -> StoreError:
@@ -103,8 +107,9 @@ class Database:
                 if connection and not connection.closed:
                     self._idle.append(connection)
 
-    def _run(self, work: Callable[[Connection], T]) -> T:
-        deadline = min(self._deadline, time.monotonic() + self._seconds)
+    def _run(self, work: Callable[[Connection], T], at_least: float = 0) -> T:
+        now = time.monotonic()
+        deadline = max(now + at_least, min(self._deadline, now + self._seconds))
         try:
             attempt = in_background(lambda: self._attempt(work, deadline))
             return attempt.result(max(0, deadline - time.monotonic()))
@@ -116,15 +121,16 @@ class Database:
         return self._run(lambda connection: execute(connection, statement, *values))
 
     def change(self, statements: Iterable[Statement]) -> None:
-        """Commit all of the statements, or none."""
+        """Commit all of the statements, or none. If the reply is lost, they may run twice."""
         steps = list(statements)
 
         def commit(connection: Connection) -> None:
-            with connection.transaction():
+            # A lone statement holds no lock between round trips, in which Lambda may freeze us.
+            with connection.transaction() if len(steps) > 1 else nullcontext():
                 for step in steps:
                     execute(connection, *step)
 
-        self._run(commit)
+        self._run(commit, _CHANGE_SECONDS)
 
     @contextmanager
     def session(self) -> Iterator[Connection]:
@@ -137,5 +143,5 @@ class Database:
 
 
 def _is_refusal(error: psycopg.Error) -> bool:
-    """Tell a wrong password or name, which waiting will not mend, from a server that restarts."""
-    return "FATAL" in str(error) and "database system is" not in str(error)
+    """Tell a wrong password or name, which waiting will not mend, from a busy or waking server."""
+    return "FATAL" in str(error) and not re.search("database system is|too many|slots", str(error))

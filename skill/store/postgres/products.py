@@ -15,10 +15,11 @@ from skill.store.sql import Reader
 
 _LISTINGS = "SELECT record, parts, number, products.asked FROM products"
 _AT_ONCE = 2000
-_SCORED = 2000  # products; the rarest terms choose them, and every term ranks them
+_SCORED = 2000  # products; those with a rare term, or both of the two rarest, are ranked by all
 _SPELLINGS = 50
 _BY_TERMS = """
-SELECT product FROM (SELECT product, terms FROM search WHERE terms && ?::text[] LIMIT ?) AS pool
+SELECT product FROM ((SELECT product, terms FROM search WHERE terms && ?::text[] LIMIT ?)
+               UNION (SELECT product, terms FROM search WHERE terms @> ?::text[] LIMIT ?)) AS pool
 ORDER BY (SELECT sum(weight) FROM unnest(?::text[], ?::float8[]) AS wanted (term, weight)
           WHERE term = ANY(terms)) / (40 + cardinality(terms)) DESC, product
 LIMIT ?
@@ -81,7 +82,8 @@ class DatabaseProducts:
         counts = dict(sorted(self.frequencies(terms).items(), key=lambda item: item[::-1]))
         rare = [*counts][: max(1, sum(n <= _SCORED for n in accumulate(counts.values())))]
         weights = [math.log(1 + self.offered / n) for n in counts.values()]
-        rows = self._database.query(_BY_TERMS, rare, _SCORED, [*counts], weights, count)
+        pools = (rare, _SCORED, [*counts][:2], _SCORED * (len(counts) > 1))
+        rows = self._database.query(_BY_TERMS, *pools, [*counts], weights, count)
         return [number for (number,) in rows]
 
     def candidates(

@@ -75,7 +75,7 @@ class Writer:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.changes: Counter[int] = Counter()
-        """For each category, the products and questions written or removed."""
+        """For each category, the products and questions that came or went."""
 
     def query(self, statement: str, *values: object) -> list[Any]:
         """Run a statement, seeing this build's changes."""
@@ -101,21 +101,25 @@ class Writer:
             self.query(f"DELETE FROM {table}")
 
     def _refile(self, products: list[int], items: Sequence[tuple[int, Written]]) -> None:
-        """Take products out of the search index, and put some back."""
-        statement = "DELETE FROM search WHERE product = ANY(?::bigint[]) RETURNING terms"
-        counts: Counter[str] = Counter()
-        counts.subtract(term for (terms,) in self.query(statement, products) for term in terms)
-        rows = []
+        """Take products out of the search index and put some back, but for those that match."""
+        rows: dict[int, tuple[Any, ...]] = {}
         sounds: dict[str, str] = {}
         for number, item in items:
             if found := item.findable:
-                terms, words = sorted({*found.terms}), json.dumps(found.entry.words)
-                rows.append(
-                    (number, item.listing.asked, words, terms, as_binary(found.entry.vector))
-                )
-                counts.update(terms)
+                words, vector = json.dumps(found.entry.words), as_binary(found.entry.vector)
+                rows[number] = (number, item.listing.asked, words, sorted({*found.terms}), vector)
                 sounds |= found.sounds
-        self.copy("search", _SEARCH_COLUMNS, rows)
+        counts: Counter[str] = Counter()
+        outdated = []
+        for filed in self.query("SELECT * FROM search WHERE product = ANY(?::bigint[])", products):
+            if rows.get(filed[0]) == filed:
+                del rows[filed[0]]
+            else:
+                outdated.append(filed[0])
+                counts.subtract(filed[3])
+        counts.update(term for row in rows.values() for term in row[3])
+        self.query("DELETE FROM search WHERE product = ANY(?::bigint[])", outdated)
+        self.copy("search", _SEARCH_COLUMNS, rows.values())
         self.query(_COUNT_TERMS, [*counts], [*counts.values()])
         statement = (
             "INSERT INTO spellings SELECT * FROM unnest(?::text[], ?::text[])"
@@ -143,21 +147,23 @@ class Writer:
         self.changes.update(place for _, place, _ in stored)
         self.changes[category] += len(rows)
 
-    def _count_departures(self, ids: list[str]) -> list[int]:
-        rows = self.query("SELECT number, category FROM products WHERE id = ANY(?::text[])", ids)
-        self.changes.update(category for _, category in rows)
-        return [number for number, _ in rows]
+    def _numbers(self, ids: list[str]) -> dict[int, int]:
+        """Give the number and the category of each product that is stored."""
+        return dict(
+            self.query("SELECT number, category FROM products WHERE id = ANY(?::text[])", ids)
+        )
 
     def put(self, category: int, written: Sequence[Written]) -> list[int]:
         """Add or replace products, and return their numbers."""
-        replaced = self._count_departures([item.listing.product.id for item in written])
+        replaced = self._numbers([item.listing.product.id for item in written])
         items = []
         for item in written:
             product, (record, parts, _, asked) = item.listing.product, pack_listing(item.listing)
             about = (product.id, list(product.names), category, item.mark, record, parts, asked)
             items.append((self.query(_PUT_PRODUCT, *about)[0][0], item))
-        self.changes[category] += len(items)
-        self.query("DELETE FROM passages WHERE product = ANY(?::bigint[])", replaced)
+        self.changes.update(was for was in replaced.values() if was != category)
+        self.changes[category] += sum(replaced.get(number) != category for number, _ in items)
+        self.query("DELETE FROM passages WHERE product = ANY(?::bigint[])", [*replaced])
         passages = [
             (
                 number,
@@ -168,12 +174,14 @@ class Writer:
         ]
         self.copy("passages", {"product": "int8", "texts": "jsonb", "vectors": "bytea"}, passages)
         self._put_questions(category, items)
-        self._refile(replaced, items)
+        self._refile([*replaced], items)
         return [number for number, _ in items]
 
     def remove(self, ids: list[str]) -> None:
         """Remove products."""
-        numbers = self._count_departures(ids)
+        stored = self._numbers(ids)
+        self.changes.update(stored.values())
+        numbers = [*stored]
         self._refile(numbers, [])
         statement = "DELETE FROM questions WHERE product = ANY(?::bigint[]) RETURNING category"
         self.changes.update(category for (category,) in self.query(statement, numbers))
