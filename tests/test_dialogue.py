@@ -16,6 +16,27 @@ SCRIPTS = {
         save that again => couldn't find a talking dinosaur shaped kettle
         find a lawn mower => couldn't find a lawn mower
     """,
+    "second thoughts": """
+        hi there => Tell me what you're shopping for
+        find a kettle => First, Quillby
+        the lightest one => can't tell which one that is. Which one
+        what's the difference => ^Quillby.* dollars.* Norvane.* Which one
+        the first one => ^The Quillby
+        that's too expensive => cheapest first. First, (?!.*Quillby Electric)
+        the first one => What would you like to know
+        anything cheaper => nothing cheaper
+        no wait => ^Okay. What else
+        show me a different one => ^Okay. First, .*Kettle
+        the first one => What would you like to know
+        i'll take two => sent a link
+        what's in my cart => can't see or change your cart
+        never mind show me headphones under a hundred dollars => ^I found .* First,
+    """,
+    "the same question about another thing": """
+        find the vexmoor raid headset => I found the Vexmoor
+        does it work with ps five => Yes
+        and xbox => (?i)^(?!For the).*xbox
+    """,
     "pick by brand and price": """
         gaming headsets => I found two matches
         the cheaper one => 32 dollars and 99 cents

@@ -30,6 +30,7 @@ def shop(tmp_path_factory):
     ("words", "wanted"),
     [
         ("play station four", "ps4"),
+        ("ps4 console", "ps4"),
         ("PLAYSTATION 3", "ps3"),
         ("dee walt", "drill"),
         ("drills", "drill"),

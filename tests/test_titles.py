@@ -81,3 +81,11 @@ def test_listed_products_never_sound_alike(shop_of):
     names = [found.spoken for found in shop.search("tablet")]
     assert len(set(names)) == 3
     assert all(len(name.split()) <= 7 for name in names)
+
+
+@pytest.mark.parametrize("compound", ["Noise Cancelling", "Noise-Cancelling"])
+def test_a_name_does_not_start_inside_a_compound(compound):
+    assert (
+        compound
+        in skill.shorten(f"Auralark Hush 700 Hybrid Active {compound} Headphones, Black").name
+    )

@@ -1,18 +1,22 @@
 """Trains the title tagger: brand, name, detail or drop for each word."""
 
+from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from skill.titles.words import TAGS, TitleWords, locate, split_title
+from skill.titles.tagger import COMPOUNDS
+from skill.titles.words import TAGS, WORD, TitleWords, locate, split_title
 from training.backbone import MINILM, WIDTH, Backbone
 from training.data import Row, hold_out, read_labels, read_rows, text_key
 from training.export import export, write_reference
 from training.loop import batches, command_line, fit
 
 _BLANKED = 0.05
+_NEARLY_ALWAYS = 0.8
 _REFERENCE_TITLES = (
     "Luna Whole Nutrition Bar, Chocolate Peppermint, 8g Protein, 6 ct",
     "NORVANE 1.7L Electric Kettle - Stainless Steel, Auto Shut-Off (NK-1700B)",
@@ -39,6 +43,20 @@ def own_examples(rows: list[Row]) -> list[Example]:
     labels = read_labels("titles", "tags")
     found = ((split_title(r["title"]), labels.get(text_key(r["title"]))) for r in rows)
     return [Example(t, [*map(int, tags[: len(t.words)])]) for t, tags in found if tags]
+
+
+def write_compounds(titles: list[str]) -> None:
+    """Record the pairs whose second word hardly occurs without the first."""
+    words: Counter[str] = Counter()
+    pairs: Counter[tuple[str, str]] = Counter()
+    for title in titles:
+        said = [word for word in WORD.findall(title.lower()) if word != "-"]
+        words.update(said)
+        pairs.update({pair for pair in pairwise(said) if all(w.isalpha() and w[2:] for w in pair)})
+    bound = (
+        pair for pair, uses in pairs.items() if uses >= max(3, _NEARLY_ALWAYS * words[pair[1]])
+    )
+    COMPOUNDS.write_text("".join(sorted(f"{first} {second}\n" for first, second in bound)), "utf-8")
 
 
 class Tagger(nn.Module):
@@ -84,6 +102,7 @@ def main() -> None:
     train, held = hold_out((row for row in rows if "name" in row), lambda row: row["title"])
     examples, held_examples = ([to_example(row) for row in part] for part in (train, held))
     examples += own_examples(rows)
+    write_compounds([row["title"] for row in rows])
     model = Tagger()
 
     def check() -> dict[str, float]:

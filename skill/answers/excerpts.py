@@ -111,7 +111,7 @@ def answer_excerpt(answer: str, reading: Reading) -> str:
     return excerpt(answer[: ends[-1] + 120], score)
 
 
-def passage_excerpt(passage: str, question: str) -> str:
+def passage_excerpt(passage: str, question: str, limit: int = WORD_LIMIT) -> str:
     """Cut a passage to the most that fits around the question's words."""
     asked = {word[:5] for word in re.findall(r"\w{3,}", question.lower())}
 
@@ -119,7 +119,7 @@ def passage_excerpt(passage: str, question: str) -> str:
         words = re.findall(r"\w+", passage[start:end].lower())
         return 3 * len(asked.intersection(word[:5] for word in words)) + 0.1 * len(words)
 
-    return excerpt(passage, score)
+    return excerpt(passage, score, limit)
 
 
 def attribute_excerpt(attribute: str, question: str) -> str:

@@ -10,7 +10,7 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 MODELS = _PACKAGE / "models" if (_PACKAGE / "models").is_dir() else _PACKAGE.parent / "models"
 FINGERPRINTS = MODELS / "fingerprints.json"
 MODEL_FILES = {
-    "tagger": ("tagger.onnx", "wordpiece.json", "wordpiece.npy"),
+    "tagger": ("tagger.onnx", "compounds.txt", "wordpiece.json", "wordpiece.npy"),
     "encoder": ("encoder.onnx", "wordpiece.json", "wordpiece.npy"),
     "reader": ("answer_head.onnx", "reader.onnx", "unigram.json", "unigram.npy"),
     "vote": ("twin_head.onnx", "cps.onnx", "vote.json"),

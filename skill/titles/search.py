@@ -14,6 +14,7 @@ _LONGEST_SEARCH = 16  # words
 _CANDIDATES = 60
 _MOST_OF_IT = 0.72
 _SOME_OF_IT = 0.4
+_A_FOOTHOLD, _RELATED = 0.25, 0.45  # what a loose match needs as heard: coverage and cosine
 _CLOSE_IN_MEANING = 0.65
 _SAME_IN_MEANING = 0.72
 _OTHER_NAME = 3  # words; a longer search that the title lacks asks for more than it is
@@ -81,9 +82,13 @@ def search(products: Products, text: str, *, loosely: bool = False) -> list[Matc
     )
     matches = []
     for candidate in candidates:
-        loose = loose_readings(words, candidate.words["title"]) if loosely else []
-        match = _match(candidate, readings + loose, weights)
-        if _is_real(match, candidate.closeness, len(words)):
+        match = _match(candidate, readings, weights)
+        is_real = _is_real(match, candidate.closeness, len(words))
+        if loosely and match.coverage >= _A_FOOTHOLD and candidate.closeness >= _RELATED:
+            loose = loose_readings(words, candidate.words["title"])
+            match = _match(candidate, readings + loose, weights)
+            is_real = is_real or match.coverage >= _MOST_OF_IT
+        if is_real:
             matches.append(match)
     best = max((match.coverage for match in matches), default=0)
     kept = (match for match in matches if match.coverage >= best - _NEAR_THE_BEST)

@@ -1,16 +1,19 @@
 """Finds the brand, name and detail in a title."""
 
 import re
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from skill.inference.files import MODELS
 from skill.inference.sessions import Floats, run
 from skill.inference.vocabulary import vocabulary
 from skill.store.entries import TitleParts
 from skill.titles.words import TAGS, split_title
 
 UNNAMED = "unnamed product"
+COMPOUNDS = MODELS / "compounds.txt"
 _DROP, _BRAND, _NAME, _DETAIL = range(len(TAGS))
 _JOINERS = "&+"
 
@@ -20,6 +23,20 @@ def _likeliest_name(chances: Floats) -> list[int]:
     order = np.argsort(-chances, kind="stable")
     expected = 2 * np.cumsum(chances[order]) / (np.arange(1, len(order) + 1) + chances.sum())
     return [int(place) for place in order[: expected.argmax() + 1]]
+
+
+@cache
+def _compounds() -> frozenset[str]:
+    return frozenset(COMPOUNDS.read_text("utf-8").splitlines())
+
+
+def _complete_compound(words: list[re.Match[str]], tags: NDArray[np.intp]) -> None:
+    """Do not start the name in the middle of "noise cancelling"."""
+    first = int(np.argmax(tags == _NAME))
+    for before in [place for place in range(first) if words[place][0] != "-"][-1:]:
+        pair = f"{words[before][0]} {words[first][0]}".lower()
+        if tags[before] != _BRAND and pair in _compounds():
+            tags[before] = _NAME
 
 
 def _drop_repeats(words: list[re.Match[str]], tags: NDArray[np.intp]) -> None:
@@ -53,6 +70,7 @@ def tag_title(title: str) -> TitleParts:
     name = _likeliest_name((chances[:, _NAME] + 1e-6) * is_word)
     tags = np.where(np.arange(len(TAGS)) == _NAME, -1, chances).argmax(1)
     tags[name] = _NAME
+    _complete_compound(split.words, tags)
     _drop_repeats(split.words, tags)
     brand, name_words, detail = (
         join_words(split.words, np.flatnonzero((tags == tag) & is_word).tolist())

@@ -6,14 +6,20 @@ from dataclasses import replace
 from skill.store.entries import Listing
 from skill.titles.mentions import find_mention
 from skill.titles.speakable import speakable
-from skill.voice import following_up
+from skill.voice import following_up, reconsidering
 from skill.voice.asking import ask, ask_again, choose
 from skill.voice.buying import buy
 from skill.voice.comparing import compare
 from skill.voice.listing import current_name, describe, full_name, offer, read_results, turn_page
 from skill.voice.locale import Locale
 from skill.voice.phrasing import offer_speech
-from skill.voice.references import among_results, by_position, content_words, names_a_product
+from skill.voice.references import (
+    among_results,
+    by_position,
+    content_words,
+    names_a_product,
+    with_new_object,
+)
 from skill.voice.searching import searched
 from skill.voice.turn import MOST_RESULTS, Reply, State, Turn
 from skill.voice.utterances import Heard, match, openings, tidy
@@ -35,6 +41,8 @@ def launch(turn: Turn) -> Reply:
 
 
 def _not_found(turn: Turn, text: str) -> Reply:
+    if turn.state.shown and text.startswith("the ") and text.endswith(" one"):
+        return turn.go_on(turn.say("unclear_choice"))
     query = speakable(" ".join(text.split()[:_ECHOED_WORDS]))
     # With "a walnut kettle" not in the shop, its kettles are still worth hearing.
     kind = find_mention(turn.store.products, text.split()[-1:])
@@ -102,6 +110,8 @@ def _browse(turn: Turn) -> Reply:
 def _same_question(turn: Turn, text: str) -> Reply:
     if (inner := match(turn.locale, text)).intent not in ("PhraseIntent", "PickIntent"):
         return respond(turn, inner)  # "and how much is it"
+    if question := with_new_object(turn, text):
+        return ask(turn, question)
     if reply := ask_again(turn, text):
         return reply
     return ask(turn, f"what about {text}") if turn.state.product else _find(turn, text)
@@ -228,6 +238,11 @@ _ACTIONS: dict[str, Action] = {
     "DescribeIntent": _about_product(describe),
     "FullNameIntent": _about_product(full_name),
     "BuyIntent": _about_product(buy),
+    "DifferenceIntent": _plain(reconsidering.differences),
+    "OthersIntent": _plain(reconsidering.others),
+    "CheaperIntent": _plain(reconsidering.cheaper),
+    "CartIntent": _plain(lambda turn: turn.go_on(turn.say("cart_elsewhere"))),
+    "PauseIntent": _plain(lambda turn: turn.go_on(turn.say("fine"))),
     "PriceIntent": _price,
     "MoreAnswersIntent": _more,
     "WhyIntent": _after_answer(following_up.why),

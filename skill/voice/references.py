@@ -10,6 +10,8 @@ from skill.titles.search_words import plain_words, terms
 from skill.titles.spoken import parts_of
 from skill.voice.turn import MOST_RESULTS, PAGE, Turn
 
+_LONGEST_OBJECT = 3  # words
+
 
 @dataclass(frozen=True)
 class Subject:
@@ -131,6 +133,17 @@ def names_a_product(turn: Turn, text: str) -> bool:
     return any(
         find_mention(turn.store.products, words[start:]) for start in range(min(4, len(words)))
     )
+
+
+def with_new_object(turn: Turn, text: str) -> str:
+    """After "does it work with ps4", take "and pc" for "does it work with pc"."""
+    words, asked, grammar = text.split(), turn.state.question.split(), turn.locale.grammar
+    places = [i for i, word in enumerate(asked) if word in grammar["compatibility"]]
+    is_product = words[0] in grammar["determiners"] or by_position(turn, text) is not None
+    if not places or is_product or len(words) > _LONGEST_OBJECT:
+        return ""
+    has_own = words[0] in grammar["compatibility"]
+    return " ".join(asked[: places[-1] + (not has_own)] + words)
 
 
 def as_question(turn: Turn, statement: str) -> str:

@@ -29,7 +29,7 @@ def searched(turn: Turn, text: str, *, loosely: bool = False) -> list[str]:
     grammar = turn.locale.grammar
     units = "|".join(name for names in turn.locale.currencies.values() for name in names[:2])
     limit = re.search(
-        rf" (?:for )?(?:{'|'.join(grammar['below'])}) \$?(\d+(?:\.\d+)?)(?: (?:{units}))?$",
+        rf" (?:for )?(?:{'|'.join(grammar['below'])}) (?:a )?\$?(\d+(?:\.\d+)?)(?: (?:{units}))?$",
         normalise(text),
     )
     wanted = limit.string[: limit.start()] if limit else text
