@@ -3,6 +3,8 @@ import re
 import pytest
 
 from skill.voice.conversation import Conversation
+from skill.voice.locale import locale
+from skill.voice.utterances import match
 from tests.alexa_rules import assert_valid
 
 SCRIPTS = {
@@ -31,11 +33,6 @@ SCRIPTS = {
         i'll take two => sent a link
         what's in my cart => can't see or change your cart
         never mind show me headphones under a hundred dollars => ^I found .* First,
-    """,
-    "the same question about another thing": """
-        find the vexmoor raid headset => I found the Vexmoor
-        does it work with ps five => Yes
-        and xbox => (?i)^(?!For the).*xbox
     """,
     "pick by brand and price": """
         gaming headsets => I found two matches
@@ -262,3 +259,34 @@ def test_a_search_with_one_misheard_word_offers_the_nearest_and_says_so(demo, he
     speech = demo.chat().say(f"find {heard}").speech
     assert speech.startswith(f"I couldn't find {heard}, but")
     assert offered in speech
+
+
+def test_and_something_asks_the_same_of_it_though_a_result_has_that_word(demo):
+    state = {"results": ["raid", "ghost"], "product": "ghost", "question": "does it work with ps5"}
+    conversation = Conversation(demo.skill.handle, attributes=state)
+    conversation.say("and xbox")
+    assert conversation.attributes["product"] == "ghost"
+    assert conversation.attributes["question"] == "does it work with xbox"
+
+
+@pytest.mark.parametrize(
+    ("said", "intent"),
+    [
+        ("how do you know that", "WhyIntent"),
+        ("that is completely wrong", "WrongIntent"),
+        ("i need something cheaper", "CheaperIntent"),
+        ("what else is included", "AskWhatIntent"),
+        ("what's the price of shipping", "AskWhatSIntent"),
+        ("how much is a double stroller", "AskHowIntent"),
+        ("the least expensive one", "PickIntent"),
+    ],
+)
+def test_a_reworded_command_is_a_command_and_a_question_is_not(said, intent):
+    assert match(locale(), said).intent == intent
+
+
+def test_a_first_question_may_name_its_product_anywhere(demo):
+    conversation = demo.chat()
+    conversation.open()
+    conversation.say("can i take the breeze stroller on a plane")
+    assert conversation.attributes["question"] == "can i take it on a plane"

@@ -82,6 +82,9 @@ def _starts(turn: Turn, words: list[str]) -> list[int]:
         starts = [1, *after_preposition]
     else:  # in "how long is the cord on the kettle", the product is not the subject
         starts = [*after_preposition, verb + 1]
+    if not turn.state.product:  # so it must name one somewhere: "can i use the kettle abroad"
+        starts += [i for i, word in enumerate(words) if word in grammar["determiners"]]
+        starts += [i + 1 for i, word in enumerate(words[:-1]) if word in grammar["articles"]]
     closed = (grammar[kind] for kind in ("subjects", "pronouns", "prepositions", "auxiliaries"))
     never = set(turn.locale.hear["openings"]).union(*closed)
     # After "does it work with", a product's name is part of the question.
@@ -123,7 +126,8 @@ def subject_of(turn: Turn, question: str) -> Subject | None:
             ):
                 named = mention.products[:1] if mention.exact else in_view or mention.products
         if named:
-            return Subject(named, " ".join([*words[:start], "it", *words[end:]]))
+            before = words[: start - (words[start - 1] in grammar["articles"] and start > 0)]
+            return Subject(named, " ".join([*before, "it", *words[end:]]))
     return None
 
 

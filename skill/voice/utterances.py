@@ -2,15 +2,20 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from rapidfuzz import fuzz, process
 
+from skill.inference.encoder import encode
+from skill.inference.sessions import Floats
 from skill.voice.locale import Locale
 
 SLOT = re.compile(r"\{(\w+)\}")
 FALLBACK = "AMAZON.FallbackIntent"
 _MISHEARD = 86
+_SAME_WORDS, _SAME_MEANING = 80, 0.825
+_LONGEST_COMMAND = 7  # words
+_NEVER_GUESSED = ("BuyIntent", "PriceIntent")  # "how much is shipping" is too like the latter
 _LONGEST = 300  # characters; Alexa's slots hold fewer
 
 
@@ -76,6 +81,27 @@ def _match_sample(locale: Locale, text: str) -> tuple[Heard, bool]:
     return Heard(FALLBACK), False
 
 
+@lru_cache(maxsize=512)
+def _meaning(text: str) -> Floats:
+    return encode(text).vector
+
+
+def _reworded_command(locale: Locale, text: str) -> str | None:
+    """Find the command that shares most of the words and means the same: "how do you know that"."""
+    fixed, words = _tables(locale)[0], text.split()
+    # "It" and "the" point at a product, or a part of one: "how much is the stand".
+    pointing = locale.grammar["pronouns"] + locale.grammar["determiners"]
+    if len(words) > _LONGEST_COMMAND or any(word in pointing for word in words):
+        return None
+    commands = [
+        sample for sample, intent in fixed.items() if " " in sample and intent not in _NEVER_GUESSED
+    ]
+    near = process.extract(text, commands, scorer=fuzz.token_set_ratio, score_cutoff=_SAME_WORDS)
+    cosines = {sample: float(_meaning(sample) @ _meaning(text)) for sample, _, _ in near}
+    best = max(cosines, key=cosines.__getitem__, default="")
+    return fixed[best] if best and cosines[best] >= _SAME_MEANING else None
+
+
 def match(locale: Locale, utterance: str) -> Heard:
     """Find the intent that Alexa should choose."""
     text = without_courtesies(locale, utterance)
@@ -94,4 +120,6 @@ def match(locale: Locale, utterance: str) -> Heard:
         fixed = _tables(locale)[0]
         if near := process.extractOne(text, [*fixed], scorer=fuzz.ratio, score_cutoff=_MISHEARD):
             return Heard(fixed[near[0]])
-    return heard
+    if is_closed or heard.intent.startswith(("Pick", "Compare")):
+        return heard
+    return Heard(command) if (command := _reworded_command(locale, text)) else heard
