@@ -1,6 +1,7 @@
 import pytest
 
 import skill
+from skill.titles.mentions import find_mention
 
 TITLES = {
     "ps4": "Sony PlayStation 4 Console 500GB",
@@ -54,3 +55,10 @@ def test_offers_nothing_unrelated(shop, words):
 
 def test_drafts_are_not_offered(shop):
     assert "draft" not in [found.id for found in shop.search("secret drill")]
+
+
+@pytest.mark.parametrize(
+    ("said", "wanted"), [("double stroller", "duo"), ("norvane vario", "vario")]
+)
+def test_two_neighbouring_title_words_name_their_product(demo, said, wanted):
+    assert find_mention(demo.home.get().products, said.split()).products == [wanted]

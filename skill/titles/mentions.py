@@ -40,7 +40,7 @@ class _Naming:
         return 0 if term(*name) in self.terms else len({*map(term, name)} - self.terms)
 
 
-def _follow(candidate: Candidate, readings: list[Reading]) -> _Naming:
+def _follow(candidate: Candidate, readings: list[Reading], said: list[str]) -> _Naming:
     """Read on while the title has the words. "The basket" is in a title, yet names nothing."""
     words = candidate.words
     brand, kind = term_set(words["brand"]), term_set(words["category"])
@@ -53,13 +53,14 @@ def _follow(candidate: Candidate, readings: list[Reading]) -> _Naming:
     while fitting := [r for r in readings if r.places.start == place and r.term in allowed]:
         reading = max(fitting, key=lambda r: (r.likeness, len(r.places)))
         place, used = reading.places.stop, used | {reading.term}
-        is_noun = reading.term.endswith((noun, *kind))
+        last = term(said[place - 1])  # two words read as one have another stem
+        is_noun = reading.term.endswith((noun, *kind)) or last in (noun, *kind)
         if (
             is_noun
-            or reading.term in own
+            or own & {reading.term, last}
             or (used & own and reading.term in term_set(words["name"]))
         ):
-            by_name = bool(used & own - kind) and bool(brand or is_noun or place > 1)
+            by_name = bool((used | {last}) & own - kind) and bool(brand or is_noun or place > 1)
             naming = _Naming(candidate, place, used, by_name)
         if is_noun:  # what follows is the question: "is the breeze stroller lightweight"
             allowed = kind | {noun} | {word for word in allowed if word.isdigit()}
@@ -74,7 +75,7 @@ def find_mention(products: Products, said: list[str]) -> Mention | None:
     if not any(reading.places.start == 0 for reading in readings):
         return None
     candidates = products.candidates(sorted({r.term for r in readings}), None, _CANDIDATES)
-    namings = [_follow(candidate, readings) for candidate in candidates]
+    namings = [_follow(candidate, readings, prefixes[-1]) for candidate in candidates]
     longest = max((naming.length for naming in namings), default=0)
     length = max(count for count, words in enumerate(prefixes) if len(words) <= longest)
     if not (longest and length):
