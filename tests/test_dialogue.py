@@ -31,6 +31,7 @@ SCRIPTS = {
         show me a different one => ^Okay. First, .*Kettle
         the first one => What would you like to know
         i'll take two => sent a link
+        put that in my cart => sent a link
         what's in my cart => can't see or change your cart
         never mind show me headphones under a hundred dollars => ^I found .* First,
     """,

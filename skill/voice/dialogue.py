@@ -123,7 +123,8 @@ def _about_product(action: Callable[[Turn, Listing], Reply]) -> Action:
     def act(turn: Turn, text: str) -> Reply:
         state = turn.state
         products = [state.product] if state.product else state.shown
-        if text and content_words(turn, text)[0] not in turn.locale.grammar["pronouns"]:
+        pointing = turn.locale.grammar["pronouns"] + turn.locale.grammar["demonstratives"]
+        if text and text.split()[0] not in pointing:
             chosen = among_results(turn, text)
             if (
                 action is describe
