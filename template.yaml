@@ -44,6 +44,7 @@ Rules:
 
 Conditions:
   StoreIsInDatabase: !Equals [!Ref StoreIn, database]
+  HasDatabaseSecret: !Not [!Equals [!Ref DatabaseSecret, ""]]
   IsInVpc: !Not [!Equals [!Join ["", !Ref SubnetIds], ""]]
   StoreIsInBucket: !Equals [!Ref StoreIn, bucket]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
@@ -115,7 +116,7 @@ Resources:
                 Action: dynamodb:PutItem
                 Resource: !GetAtt NotesTable.Arn
               - !If
-                - StoreIsInDatabase
+                - HasDatabaseSecret
                 - Effect: Allow
                   Action: secretsmanager:GetSecretValue
                   Resource: !Ref DatabaseSecret

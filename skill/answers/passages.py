@@ -19,7 +19,7 @@ from skill.store.interface import Category
 PASSAGE_LIMIT = 2000
 """For one product. Its listing comes before its reviews."""
 _WORTH_WEIGHING = 0.3
-_RELATED = 0.55
+_RELATED = 0.7
 _RELATED_QUESTIONS = 2
 _ANSWER_ALLOWANCE = 0.1  # the matcher learnt from stricter labels on answers than on passages
 _FULL_ANSWER = 5  # words

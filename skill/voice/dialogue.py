@@ -16,7 +16,6 @@ from skill.voice.phrasing import offer_speech
 from skill.voice.references import (
     among_results,
     by_position,
-    content_words,
     names_a_product,
     with_new_object,
 )
