@@ -4,9 +4,9 @@ import os
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, fields
-from itertools import islice
 from pathlib import Path
 
+from skill.batching import batched
 from skill.building import is_in_s3, local_files
 from skill.catalog.files import read_rows
 from skill.catalog.rows import column_key
@@ -41,9 +41,9 @@ def _write_parquet(path: Path, rows: _Rows) -> None:
     import pyarrow
     from pyarrow import parquet
 
-    schema, waiting = pyarrow.schema(dict.fromkeys(_COLUMNS, pyarrow.string())), iter(rows)
+    schema = pyarrow.schema(dict.fromkeys(_COLUMNS, pyarrow.string()))
     with parquet.ParquetWriter(path, schema) as writer:
-        while group := list(islice(waiting, _ROW_GROUP)):
+        for group in batched(rows, _ROW_GROUP):
             writer.write_table(pyarrow.table([*map(list, zip(*group, strict=True))], schema=schema))
 
 

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import chain
 from typing import TypeVar
 
 from psycopg.types.json import Jsonb
 
 from skill.answers.stance import lean_of
+from skill.batching import batched
 from skill.catalog.records import Catalog
 from skill.catalog.shelf import Shelf
 from skill.errors import MissingStoreError
@@ -35,8 +36,7 @@ GROUP BY product, voter ORDER BY product
 
 
 def _batches(items: Iterable[T]) -> Iterator[list[T]]:
-    waiting = iter(items)
-    return iter(lambda: list(islice(waiting, _AT_ONCE)), [])
+    return batched(items, _AT_ONCE)
 
 
 def _profile_all(writer: Writer, category: int) -> None:
@@ -46,12 +46,13 @@ def _profile_all(writer: Writer, category: int) -> None:
         writer.query("DELETE FROM categories WHERE number = ?", category)
         return
     evidence = CategoryEvidence.of([p for b in _batches(products) for p in fetch_pages(writer, b)])
-    index = evidence.profiled()
+    background = evidence.background()
+    index = evidence.profiled(background)
     writer.put_profiles(products, [products[first] for first in index.voters], index.profiles)
     writer.query(
         "UPDATE categories SET (tuning, background, size, changes) = (?, ?, ?, 0) WHERE number = ?",
         Jsonb(vars(adapt(evidence, None))),
-        evidence.background().to_bytes(),
+        background.to_bytes(),
         len(products) + len(index.leans),
         category,
     )

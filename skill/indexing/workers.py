@@ -5,12 +5,12 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import islice
 from typing import Any, Protocol, TypeVar
 
 from platformdirs import user_cache_path
 from tqdm import tqdm
 
+from skill.batching import batched
 from skill.catalog.shelf import Shelf
 from skill.errors import InputError, MissingExtraError
 from skill.store.marks import current_models, digest
@@ -69,9 +69,8 @@ def _do(jobs: list[Callable[[], T]], models: dict[str, str]) -> list[T]:
 
 def in_parallel(pool: Pool, jobs: Iterable[Callable[[], T]]) -> Iterator[T]:
     """Give the jobs' results in order, with only a few chunks for each thread under way."""
-    waiting = iter(jobs)
     under_way: deque[Future[list[T]]] = deque()
-    while chunk := list(islice(waiting, _CHUNK)):
+    for chunk in batched(jobs, _CHUNK):
         under_way.append(pool.submit(_do, chunk, current_models()))
         while under_way and (under_way[0].done() or len(under_way) > 4 * pool.threads()):
             yield from pool.result(under_way.popleft())
