@@ -126,7 +126,7 @@ def gather(index: Index, product: int, text: str, question: Floats, own: Nearby)
     found = _nearby(index.neighbours(product, question, NEIGHBOURS), question)
     crowd = found.take(np.sort(np.unique(found.voters, return_index=True)[1]))
     products = np.concatenate([[product], crowd.products])
-    *compared, counts = np.split(index.profiles_of(products).astype(np.float32), _PART_STARTS, 1)
+    *compared, counts = np.split(index.profiles_of(products), _PART_STARTS, 1)
     likenesses = [part[1:] @ part[0] for part in compared]
     seen = _listings_in_context(index.passages_of(products[: VOTERS + 1], _PASSAGES), question)
     described = np.hstack([*(part[: VOTERS + 1] for part in (*compared[:3], counts)), seen])

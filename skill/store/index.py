@@ -8,6 +8,13 @@ import numpy as np
 from skill.inference.sessions import Floats
 from skill.store.entries import Halves, Questions, Rows
 
+_WIDE = np.arange(1 << 16, dtype=np.uint16).view(np.float16).astype(np.float32)
+
+
+def widened(halves: Halves) -> Floats:
+    """Convert to single precision, by a table that is twice as fast as `astype`."""
+    return _WIDE.take(halves.view(np.uint16), mode="wrap")
+
 
 def top(scores: Floats, count: int) -> Rows:
     """Find the places of the highest scores, best first."""
@@ -21,7 +28,7 @@ def padded(vectors: Halves, counts: Rows) -> Floats:
     """Lay vectors that lie end to end in rows of the given lengths, padded with zeros."""
     present = np.arange(max(1, counts.max())) < counts[:, None]
     rows = np.zeros((*present.shape, vectors.shape[1]), np.float32)
-    rows[present] = vectors
+    rows[present] = widened(vectors)
     return rows
 
 
@@ -56,13 +63,13 @@ class CategoryIndex:
         return self.voters[self.owners[self._voting_rows]]
 
     def _found(self, rows: Rows) -> Questions:
-        products, vectors = self.owners[rows], self.questions[rows].astype(np.float32)
+        products, vectors = self.owners[rows], widened(self.questions[rows])
         return Questions(rows, vectors, self.leans[rows], products, self.voters[products])
 
     def own_questions(self, product: int, vector: Floats, count: int) -> Questions:
         """Find a product's nearest questions."""
         start, end = self.question_starts[product : product + 2]
-        return self._found(start + top(self.questions[start:end].astype("f4") @ vector, count))
+        return self._found(start + top(widened(self.questions[start:end]) @ vector, count))
 
     def neighbours(self, product: int, vector: Floats, count: int) -> Questions:
         """Find the nearest questions that can vote, among other voters' products."""
@@ -71,9 +78,9 @@ class CategoryIndex:
         best = top(scores, count)
         return self._found(self._voting_rows[best[np.isfinite(scores[best])]])
 
-    def profiles_of(self, products: Rows) -> Halves:
+    def profiles_of(self, products: Rows) -> Floats:
         """Give the descriptions that CPS compares."""
-        return self.profiles[products]
+        return widened(self.profiles[products])
 
     def passages_of(self, products: Rows, limit: int) -> Floats:
         """Give each product's first passages, the title foremost, padded with zeros."""

@@ -9,7 +9,6 @@ from skill.inference.sessions import Floats
 from skill.store.corrections import Corrections
 from skill.store.entries import (
     Candidate,
-    Halves,
     Listing,
     Page,
     Passage,
@@ -32,7 +31,7 @@ class Index(Protocol):
     def neighbours(self, product: int, vector: Floats, count: int) -> Questions:
         """Find the nearest questions that can vote, among other voters' products."""
 
-    def profiles_of(self, products: Rows) -> Halves:
+    def profiles_of(self, products: Rows) -> Floats:
         """Give the descriptions that CPS compares."""
 
     def passages_of(self, products: Rows, limit: int) -> Floats:

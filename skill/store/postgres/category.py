@@ -13,7 +13,6 @@ from skill.inference.encoder import DIMENSIONS
 from skill.inference.sessions import Floats
 from skill.store.entries import (
     PROFILE_PARTS,
-    Halves,
     Page,
     Passage,
     Questions,
@@ -21,7 +20,7 @@ from skill.store.entries import (
     Rows,
     Tuning,
 )
-from skill.store.index import padded
+from skill.store.index import padded, widened
 from skill.store.packing import unpack_question
 from skill.store.postgres.vectors import as_text, from_binary
 from skill.store.sql import Reader
@@ -111,11 +110,11 @@ class DatabaseCategory:
         )
         return [value for (value,) in self._database.query(statement, products.tolist())]
 
-    def profiles_of(self, products: Rows) -> Halves:
+    def profiles_of(self, products: Rows) -> Floats:
         """Give the descriptions that CPS compares."""
         blank = bytes(2 * sum(PROFILE_PARTS))
         packed = (profile or blank for profile in self._of_each(products, "profile", "profiles"))
-        return np.frombuffer(b"".join(packed), np.dtype("<f2")).reshape(len(products), -1)
+        return widened(np.frombuffer(b"".join(packed), "<f2")).reshape(len(products), -1)
 
     def passages_of(self, products: Rows, limit: int) -> Floats:
         """Give each product's first passages, the title foremost, padded with zeros."""
