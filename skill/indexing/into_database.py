@@ -25,6 +25,7 @@ from skill.store.postgres.home import DatabaseStore
 from skill.store.postgres.writing import Writer, Written, question_mark, writing
 
 T = TypeVar("T")
+_Marks = list[tuple[str, str]]  # products, each with its digest
 _AT_ONCE = 200  # products
 _NEW_VOTER = "SELECT nextval(pg_get_serial_sequence('products', 'number'))"
 _SHARERS = """
@@ -106,17 +107,17 @@ class DatabaseTarget:
         self._untouched = old.totals - catalog.totals()
         return catalog
 
-    def _changed(self, draft: Draft) -> Iterator[tuple[str, list[tuple[str, str]]]]:
+    def _changed(self, draft: Draft) -> Iterator[tuple[str, _Marks]]:
         statement = "SELECT id, mark FROM products WHERE id = ANY(?::text[])"
         for name, marks in draft.categories():
             stored = dict(r for b in _batches(marks) for r in self._writer.query(statement, b))
             if keys := [key for key, mark in marks.items() if stored.get(key) != mark]:
                 yield name, [(key, marks[key]) for key in keys]
 
-    def _put(self, draft: Draft) -> Shelf[str, list[int]]:
+    def _put(self, draft: Draft, changes: Shelf[str, _Marks]) -> Shelf[str, list[int]]:
         """Write the products that differ, and give their numbers by category."""
         numbers: Shelf[str, list[int]] = Shelf()
-        for name, changed in self._changed(draft):
+        for name, changed in changes.items():
             category, put = self._writer.category(name), []
             for batch in _batches(changed):
                 written = []
@@ -131,17 +132,19 @@ class DatabaseTarget:
     def write(self, catalog: Catalog, draft: Draft, settings: Settings) -> Counter[str]:
         """Run the models, then commit every change at once."""
         writer, totals = self._writer, self._untouched + catalog.totals()
+        changed: Shelf[str, _Marks] = Shelf()
+        changed.update(self._changed(draft))
 
-        def changed() -> Iterator[str]:
-            return (key for _, items in self._changed(draft) for key, _ in items)
+        def keys() -> Iterator[str]:
+            return (key for marks in changed.values() for key, _ in marks)
 
-        draft.read(changed(), changed())
+        draft.read(keys(), keys())
         with writer.connection.transaction():
             if self._is_stale:
                 writer.clear()
             for batch in _batches(key for key in self._taken if key not in catalog.products):
                 writer.remove(batch)
-            put = self._put(draft)
+            put = self._put(draft, changed)
             for category, changes in writer.changes.items():
                 ((has_drifted,),) = writer.query(
                     "UPDATE categories SET changes = changes + ? WHERE number = ?"
