@@ -1,8 +1,9 @@
-"""Speaks utterances with Piper, transcribes them with Whisper, and gives them to the skill.
+"""Gives the skill spoken tasks, as Whisper heard them.
 
 Usage: python -m benchmarks.listening [TASKS.tsv]
-Each line is what was typed before, what is spoken, and a pattern that the reply must match. The
-shop is the demo shop. Tune on spoken_tasks.tsv; the default, spoken_test.tsv, is kept apart.
+Each line is what was typed before, what is spoken, a pattern that the reply must match, and any
+products of which one must be chosen or read out. The shop is the demo shop. Tune on
+spoken_tasks.tsv; the default, spoken_test.tsv, is kept apart.
 """
 
 import csv
@@ -11,57 +12,37 @@ import sys
 from itertools import cycle
 from pathlib import Path
 
-import numpy as np
-from huggingface_hub import hf_hub_download
-from piper import PiperVoice
-from scipy.signal import resample_poly
-from transformers import WhisperForConditionalGeneration, WhisperProcessor
-
 import skill
-
-_VOICES = (
-    "en/en_US/ljspeech/medium/en_US-ljspeech-medium",
-    "en/en_US/john/medium/en_US-john-medium",
-)
-_WHISPER = "openai/whisper-small"
-_RATE = 16_000
+from benchmarks.transcribing import VOICES, as_heard
+from skill.voice.turn import State
 
 
-def _voice(name: str) -> PiperVoice:
-    return PiperVoice.load(
-        *(
-            hf_hub_download("rhasspy/piper-voices", f"{name}.{kind}")
-            for kind in ("onnx", "onnx.json")
-        )
-    )
+def failure(shop: skill.Shop, task: dict[str, str], utterance: str) -> str | None:
+    """Give the skill's reply, if it is wrong."""
+    conversation = shop.chat()
+    conversation.open()
+    *_, last = map(conversation.say, [*filter(None, task["before"].split("; ")), utterance])
+    state, wanted = State.restore(last.response.get("sessionAttributes")), task["products"].split()
+    at_hand = [state.product] if state.product else state.shown
+    is_right = re.search(task["reply"], last.speech) and (not wanted or {*wanted} & {*at_hand})
+    return None if is_right else last.speech
 
 
 def main(path: Path) -> None:
-    """Print each failure, and the share of tasks that succeed."""
-    processor, whisper = (
-        WhisperProcessor.from_pretrained(_WHISPER),
-        WhisperForConditionalGeneration.from_pretrained(_WHISPER),
-    )
+    """Print each failure, and the share of tasks that succeed, spoken and as written."""
     with path.open(encoding="utf-8") as file:
         tasks = list(csv.DictReader(file, delimiter="\t"))
-    shop, right = skill.Shop(), 0
-    for task, voice in zip(tasks, cycle([*map(_voice, _VOICES)]), strict=False):
-        sound = np.concatenate(
-            [chunk.audio_float_array for chunk in voice.synthesize(task["spoken"])]
-        )
-        sound = np.pad(resample_poly(sound, _RATE, voice.config.sample_rate), _RATE // 4)
-        features = processor(sound, sampling_rate=_RATE, return_tensors="pt").input_features
-        heard = processor.batch_decode(
-            whisper.generate(features, language="en", max_length=34), skip_special_tokens=True
-        )[0]
-        conversation = shop.chat()
-        conversation.open()
-        *_, reply = map(conversation.say, [*filter(None, task["before"].split("; ")), heard])
-        if re.search(task["reply"], reply.speech):
-            right += 1
+    shop, spoken, written = skill.Shop(), 0, 0
+    for task, voice in zip(tasks, cycle(VOICES), strict=False):
+        heard = as_heard(task["spoken"], voice)
+        written += failure(shop, task, task["spoken"]) is None
+        if (reply := failure(shop, task, heard)) is None:
+            spoken += 1
         else:
-            print(f"{task['spoken']!r}, heard as {heard!r}: {reply.speech}", flush=True)
-    print(f"{right} of {len(tasks)} ({right / len(tasks):.0%})")
+            print(f"{task['spoken']!r}, heard as {heard!r}: {reply}", flush=True)
+    print(
+        f"Of {len(tasks)}: {spoken / len(tasks):.1%} spoken, {written / len(tasks):.1%} as written"
+    )
 
 
 if __name__ == "__main__":
