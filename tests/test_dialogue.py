@@ -3,8 +3,6 @@ import re
 import pytest
 
 from skill.voice.conversation import Conversation
-from skill.voice.locale import locale
-from skill.voice.utterances import match
 from tests.alexa_rules import assert_valid
 
 SCRIPTS = {
@@ -106,6 +104,17 @@ SCRIPTS = {
     "none for a sensitive question": """
         find fieldwren honey granola bars => I found
         are these gluten free => barley malt.*check the label to be sure. What else
+    """,
+    "in the shopper's own words": """
+        my sister is after a kettle made of glass => ^I found the Brindlewick.*, Glass. It's 29
+        are people happy with it overall => reviewer wrote|no reviews
+        i was hoping you'd have some granola bars => First, Fieldwren
+        would you mind reading that list once more => First, Fieldwren
+        i think i fancy the maple pecan ones => ^The Fieldwren.* 15 dollars
+        my son has a peanut allergy => check the label
+        i'll have a couple of those => only add one.* sent a link
+        what's the weather like tomorrow => only help with this shop
+        right i'm off, see you => ^Goodbye.$
     """,
     "out of stock": """
         find the ridgefinch sprint => out of stock
@@ -238,28 +247,12 @@ def test_shopping_actions_hand_over_and_resume(shop_of, status, result, words):
     assert "It's 5." in conversation.say("how much is it").speech
 
 
-@pytest.mark.parametrize(
-    ("product", "heard", "understood"),
-    [
-        ("swift", "how long is the chord", "how long is the cord"),
-        ("breeze", "what is the wait limit", "what is the weight limit"),
-        ("breeze", "is there a chord", "is there a chord"),
-        ("breeze", "do i have to wait long", "do i have to wait long"),
-    ],
-)
-def test_a_homophone_is_respelt_only_as_a_word_of_the_product(demo, product, heard, understood):
-    conversation = Conversation(demo.skill.handle, attributes={"product": product})
-    conversation.say(heard)
-    assert conversation.attributes["question"] == understood
-
-
-@pytest.mark.parametrize(
-    ("heard", "offered"), [("granola boss", "Granola Bars"), ("lark will breeze", "Larkwheel")]
-)
-def test_a_search_with_one_misheard_word_offers_the_nearest_and_says_so(demo, heard, offered):
-    speech = demo.chat().say(f"find {heard}").speech
-    assert speech.startswith(f"I couldn't find {heard}, but")
-    assert offered in speech
+def test_several_are_handed_over_as_one_and_the_shopper_is_told(shop_of):
+    conversation = shop_of([{"id": "mug", "title": "Travel Mug", "asin": "B000000000"}]).chat()
+    conversation.say("find a mug")
+    exchange = conversation.say("buy three")
+    assert exchange.speech.startswith("I can only add one")
+    assert len(exchange.response["response"]["directives"][0]["input"]["products"]) == 1
 
 
 def test_and_something_asks_the_same_of_it_though_a_result_has_that_word(demo):
@@ -268,22 +261,6 @@ def test_and_something_asks_the_same_of_it_though_a_result_has_that_word(demo):
     conversation.say("and xbox")
     assert conversation.attributes["product"] == "ghost"
     assert conversation.attributes["question"] == "does it work with xbox"
-
-
-@pytest.mark.parametrize(
-    ("said", "intent"),
-    [
-        ("how do you know that", "WhyIntent"),
-        ("that is completely wrong", "WrongIntent"),
-        ("i need something cheaper", "CheaperIntent"),
-        ("what else is included", "AskWhatIntent"),
-        ("what's the price of shipping", "AskWhatSIntent"),
-        ("how much is a double stroller", "AskHowIntent"),
-        ("the least expensive one", "PickIntent"),
-    ],
-)
-def test_a_reworded_command_is_a_command_and_a_question_is_not(said, intent):
-    assert match(locale(), said).intent == intent
 
 
 def test_a_first_question_may_name_its_product_anywhere(demo):

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from skill.inference.encoder import tokenize_text
+from skill.inference.encoder import encode_tokens, tokenize_text
 from skill.inference.files import MODELS, fingerprints, measure_fingerprints
 from skill.inference.matcher import tokenize_pair
 from skill.inference.reader import tokenize_answer
@@ -25,9 +25,8 @@ def arrays(given):
     }
 
 
-def states(pair):
-    inputs = vocabulary("wordpiece").inputs(tokenize_text(*pair))
-    return inputs | {"hidden": run("encoder", **inputs)[3]}
+def states(*texts):
+    return encode_tokens(tokenize_text(*texts))[1]
 
 
 INPUTS = {
@@ -35,7 +34,8 @@ INPUTS = {
     "encoder": lambda text: vocabulary("wordpiece").inputs(tokenize_text(text)),
     "matcher": lambda pair: vocabulary("wordpiece").inputs(tokenize_pair(*pair)),
     "reader": lambda pair: vocabulary("unigram").inputs(tokenize_answer(*pair)),
-    "answer_head": states,
+    "answer_head": lambda pair: states(*pair),
+    "interpreter": lambda text: {k: v for k, v in states(text).items() if k != "types"},
     "twin_head": arrays,
     "equivalence": arrays,
     "cps": arrays,

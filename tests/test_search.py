@@ -53,6 +53,18 @@ def test_offers_nothing_unrelated(shop, words):
     assert shop.search(words) == []
 
 
+def test_a_word_that_only_ends_like_a_titles_finds_nothing(demo):
+    assert demo.search("electric toothbrush") == []
+
+
+@pytest.mark.parametrize(
+    ("words", "wanted"),
+    [("jogging strollers", "sprint"), ("stove kettle", "whistle"), ("totla snacks", "tots")],
+)
+def test_finds_another_form_of_a_word_or_a_garbled_one(demo, words, wanted):
+    assert wanted in [found.id for found in demo.search(words)][:3]
+
+
 def test_drafts_are_not_offered(shop):
     assert "draft" not in [found.id for found in shop.search("secret drill")]
 

@@ -1,5 +1,6 @@
 """Learns which of two words that sound the same a shopper means, from the words beside it."""
 
+import gzip
 import json
 import re
 from collections import Counter, defaultdict
@@ -39,7 +40,7 @@ def main() -> None:
             as_heard = (heard, pair[1]) if side == 0 else (pair[0], heard)
             if pairs[pair] >= _LIKELIER * pairs[as_heard]:
                 swaps[" ".join(as_heard)] = " ".join(pair)
-    HOMOPHONES.write_text(json.dumps(swaps, indent=0, sort_keys=True) + "\n")
+    HOMOPHONES.write_bytes(gzip.compress(json.dumps(swaps, sort_keys=True).encode(), mtime=0))
 
 
 if __name__ == "__main__":

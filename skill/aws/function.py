@@ -85,7 +85,7 @@ class Function:
         skill_id = environment.get("SHELFTALK_SKILL_ID") or None
         self._skill = Skill(store, journal, skill_id, self._replies.append)
         vocabulary("wordpiece")
-        for model in ("encoder", "twin_head", "matcher", "cps", "equivalence"):
+        for model in ("encoder", "interpreter", "twin_head", "matcher", "cps", "equivalence"):
             load(model)
 
     def __call__(self, event: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,9 @@
 """The encoder: a vector for any text, what a question is about, and what an answer says."""
 
 from dataclasses import dataclass
+from typing import Any
+
+from numpy.typing import NDArray
 
 from skill.inference.reader import ANSWER_TOKENS, Reading
 from skill.inference.sessions import Floats, run
@@ -32,21 +35,23 @@ def tokenize_text(text: str, *answer: str) -> Tokens:
     )
 
 
+def encode_tokens(tokens: Tokens) -> tuple[Encoding, dict[str, NDArray[Any]]]:
+    """Encode the first text. Also give what a head reads: the input, and each token's state."""
+    inputs = vocabulary("wordpiece").inputs(tokens)
+    vector, yes_no, topics, hidden = run("encoder", **inputs)
+    return Encoding(vector, float(yes_no), topics), inputs | {"hidden": hidden}
+
+
 def encode(text: str) -> Encoding:
     """Encode one text."""
-    vector, yes_no, topics, _ = run(
-        "encoder", **vocabulary("wordpiece").inputs(tokenize_text(text))
-    )
-    return Encoding(vector, float(yes_no), topics)
+    return encode_tokens(tokenize_text(text))[0]
 
 
 def encode_answered(question: str, answer: str) -> tuple[Encoding, Reading]:
     """Encode a question and read an answer to it in one pass. The question does not see it."""
     tokens = tokenize_text(question, answer)
-    inputs = vocabulary("wordpiece").inputs(tokens)
-    vector, yes_no, topics, hidden = run("encoder", **inputs)
-    reading = Reading.of(tokens, run("answer_head", hidden=hidden, **inputs))
-    return Encoding(vector, float(yes_no), topics), reading
+    encoding, states = encode_tokens(tokens)
+    return encoding, Reading.of(tokens, run("answer_head", **states))
 
 
 def equivalence(first: Floats, second: Floats) -> Floats:

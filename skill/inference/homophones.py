@@ -1,18 +1,19 @@
 """Respells a word that speech recognition wrote as its homophone: "wait limit"."""
 
+import gzip
 import json
 from collections.abc import Callable
 from functools import cache
 
 from skill.inference.files import MODELS
 
-HOMOPHONES = MODELS / "homophones.json"
+HOMOPHONES = MODELS / "homophones.json.gz"
 """Pairs of words as heard, and as shoppers far more often write them."""
 
 
 @cache
 def _swaps() -> dict[str, str]:
-    swaps: dict[str, str] = json.loads(HOMOPHONES.read_bytes())
+    swaps: dict[str, str] = json.loads(gzip.decompress(HOMOPHONES.read_bytes()))
     return swaps
 
 

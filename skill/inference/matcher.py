@@ -7,6 +7,7 @@ from skill.inference.wording import normalise
 BEARINGS = ("yes", "no", "informs", "nothing")
 _QUESTION_TOKENS = 32
 _OTHER_TOKENS = 44
+LONGEST_PAIR = _QUESTION_TOKENS + _OTHER_TOKENS + 3
 
 
 def tokenize_pair(question: str, other: str) -> Tokens:

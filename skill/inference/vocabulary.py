@@ -49,11 +49,20 @@ class Vocabulary:
             types += [position] * (len(offsets) + 1)
         return Tokens(ids, types, offsets)
 
+    def has_word(self, word: str) -> bool:
+        """Tell whether a word is common enough to be one token."""
+        return self._tokenizer.token_to_id(word) is not None
+
     def embed(self, ids: list[int]) -> Floats:
         """Look up the tokens' embeddings."""
         rows = self._table[ids]
         embeddings: Floats = rows["values"] * rows["scale"][:, None]
         return embeddings
+
+    def word_vector(self, word: str) -> Floats:
+        """Give the direction of a word's embedding."""
+        total: Floats = self.embed(self.tokenize((word, _LONGEST_TOKEN)).ids[1:-1]).sum(0)
+        return total / np.linalg.norm(total)
 
     def inputs(self, tokens: Tokens) -> dict[str, NDArray[np.generic]]:
         """Make the inputs that every transformer here takes."""

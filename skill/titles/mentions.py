@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from skill.store.entries import Candidate
 from skill.store.interface import Products
-from skill.titles.hearing import Reading, read_search, term_set
+from skill.titles.hearing import Reading, read_words, term_set
 from skill.titles.search_words import plain_words, term
 
 _LONGEST_NAME = 8  # words
@@ -70,15 +70,15 @@ def _follow(candidate: Candidate, readings: list[Reading], said: list[str]) -> _
 def find_mention(products: Products, said: list[str]) -> Mention | None:
     """Find what the first few of the words name."""
     said = said[:_LONGEST_NAME]
-    prefixes = [plain_words(" ".join(said[:count])) for count in range(len(said) + 1)]
-    readings = read_search(products, prefixes[-1])[0]
-    if not any(reading.places.start == 0 for reading in readings):
+    words = plain_words(" ".join(said))
+    if not (readings := read_words(products, words, unbroken=True)):
         return None
     candidates = products.candidates(sorted({r.term for r in readings}), None, _CANDIDATES)
-    namings = [_follow(candidate, readings, prefixes[-1]) for candidate in candidates]
-    longest = max((naming.length for naming in namings), default=0)
-    length = max(count for count, words in enumerate(prefixes) if len(words) <= longest)
-    if not (longest and length):
+    namings = [_follow(candidate, readings, words) for candidate in candidates]
+    if not (longest := max((naming.length for naming in namings), default=0)):
+        return None
+    counts = range(len(said) + 1)
+    if not (length := max(n for n in counts if len(plain_words(" ".join(said[:n]))) <= longest)):
         return None
     # Fewer terms mean that the words stand side by side in the title, as in "camping kettle".
     fewest = min(len(naming.terms) for naming in namings if naming.length == longest)

@@ -5,16 +5,25 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from skill.inference.encoder import encode
+from skill.inference.vocabulary import vocabulary
 from skill.store.entries import Candidate
 from skill.store.interface import Products
-from skill.titles.hearing import Reading, loose_readings, read_search, term_set
+from skill.titles.hearing import (
+    Reading,
+    loose_readings,
+    read_words,
+    share_read,
+    term_set,
+    word_weights,
+)
 from skill.titles.search_words import plain_words, term
 
 _LONGEST_SEARCH = 16  # words
 _CANDIDATES = 60
 _MOST_OF_IT = 0.72
 _SOME_OF_IT = 0.4
-_A_FOOTHOLD, _RELATED = 0.25, 0.45  # what a loose match needs as heard: coverage and cosine
+_A_FOOTHOLD, _RELATED = 0.15, 0.3  # what a loose match needs as heard: coverage and cosine
+_OF_ITS_KIND = 0.45
 _CLOSE_IN_MEANING = 0.65
 _SAME_IN_MEANING = 0.72
 _OTHER_NAME = 3  # words; a longer search that the title lacks asks for more than it is
@@ -31,15 +40,6 @@ class Match:
     score: float
 
 
-def _share(readings: list[Reading], weights: list[float], among: Collection[str]) -> float:
-    best = [0.0] * len(weights)
-    for reading in readings:
-        if reading.term in among:
-            for place in reading.places:
-                best[place] = max(best[place], reading.likeness)
-    return sum(b * weight for b, weight in zip(best, weights, strict=True)) / sum(weights)
-
-
 def _named(words: str, searched: Collection[str]) -> float:
     """Give the share of some title words that the search has."""
     own = words.split()
@@ -53,10 +53,10 @@ def _named(words: str, searched: Collection[str]) -> float:
 def _match(candidate: Candidate, readings: list[Reading], weights: list[float]) -> Match:
     words = candidate.words
     short = term_set(words["name"]) | term_set(words["brand"]) | term_set(words["category"])
-    coverage = _share(readings, weights, short | term_set(words["title"]))
+    coverage = share_read(readings, weights, short | term_set(words["title"]))
     searched = {reading.term for reading in readings}
     # What a product is counts for more than what it fits: "Xbox" means the console.
-    is_it = 0.25 * _share(readings, weights, short) + 0.2 * _named(words["name"], searched)
+    is_it = 0.25 * share_read(readings, weights, short) + 0.2 * _named(words["name"], searched)
     fit = 0.15 * _named(words["title"], searched) + 0.3 * candidate.closeness
     return Match(
         candidate.id, coverage, coverage + is_it + fit + 0.015 * math.log1p(candidate.asked)
@@ -69,12 +69,20 @@ def _is_real(match: Match, closeness: float, words: int) -> bool:
     return match.coverage >= _MOST_OF_IT or partly or renamed
 
 
+def _garbled(words: list[str], readings: list[Reading]) -> set[int]:
+    """Find the words that are in no title and hardly English, and so were misheard."""
+    unread = set(range(len(words))).difference(*(reading.places for reading in readings))
+    return {place for place in unread if not vocabulary("wordpiece").has_word(words[place])}
+
+
 def search(products: Products, text: str, *, loosely: bool = False) -> list[Match]:
-    """Find the products that really match, best first. `loosely` allows for a misheard word."""
+    """Find the products that really match, best first. `loosely`, any word may be misheard."""
     words = plain_words(text[:300])[:_LONGEST_SEARCH]
     if not words:
         return []
-    readings, weights = read_search(products, words)
+    readings = read_words(products, words)
+    weights = word_weights(products, readings, len(words))
+    doubted = set(range(len(words))) if loosely else _garbled(words, readings)
     candidates = products.candidates(
         sorted({reading.term for reading in readings}),
         encode(text).vector,
@@ -84,10 +92,14 @@ def search(products: Products, text: str, *, loosely: bool = False) -> list[Matc
     for candidate in candidates:
         match = _match(candidate, readings, weights)
         is_real = _is_real(match, candidate.closeness, len(words))
-        if loosely and match.coverage >= _A_FOOTHOLD and candidate.closeness >= _RELATED:
+        if doubted and match.coverage >= _A_FOOTHOLD and candidate.closeness >= _RELATED:
             loose = loose_readings(words, candidate.words["title"])
-            match = _match(candidate, readings + loose, weights)
+            match = _match(
+                candidate, readings + [r for r in loose if doubted & {*r.places}], weights
+            )
             is_real = is_real or match.coverage >= _MOST_OF_IT
+        if loosely and match.coverage >= _SOME_OF_IT and candidate.closeness >= _OF_ITS_KIND:
+            is_real = is_real or _named(candidate.words["name"], {r.term for r in readings}) > 0
         if is_real:
             matches.append(match)
     best = max((match.coverage for match in matches), default=0)

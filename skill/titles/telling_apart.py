@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from skill.store.entries import Listing
+from skill.titles.search_words import plain_words, term, terms
 from skill.titles.spoken import WORD_LIMIT, cut, parts_of, spoken_title, title_words
 
 _ADDED_WORDS = 3
@@ -32,6 +33,15 @@ def _extended(name: str, extra: list[str]) -> str:
     return " ".join(name.split()[-(WORD_LIMIT - len(added)) :]) + (
         f", {' '.join(added)}" if added else ""
     )
+
+
+def as_sought(listing: Listing, search: str) -> str:
+    """Add the searched words that only the long title has, so that the match is plain to hear."""
+    name = spoken_title(listing)
+    unsaid = {*terms(plain_words(search))} - {*terms(plain_words(name))}
+    words = title_words(listing.product.title)
+    sought = {key: w for w in words if len(w) > 3 and (key := term(*plain_words(w))) in unsaid}
+    return _extended(name, [*sought.values()][: WORD_LIMIT - len(name.split())])
 
 
 def _whole_details(listings: list[Listing]) -> list[list[str]]:

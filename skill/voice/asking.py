@@ -1,14 +1,11 @@
 """Takes a question, finds what it is about, and answers it."""
 
-import re
 from collections.abc import Sequence
-from functools import cache
 
-from skill.answers.answerer import answer, understand
-from skill.inference.homophones import respell
-from skill.store.entries import Listing
+from skill.answers.answerer import answer
 from skill.voice.buying import buy
 from skill.voice.listing import current_name, introduce, read_results
+from skill.voice.mishearing import as_spoken
 from skill.voice.phrasing import FIRST_REPLY_WORDS, joined, name_of, tell, unheard, word_count
 from skill.voice.references import among_results, as_question, subject_of
 from skill.voice.turn import Reply, Turn
@@ -16,17 +13,11 @@ from skill.voice.turn import Reply, Turn
 _SHORT_PROMPT = 2  # words
 
 
-def _words_about(turn: Turn, listing: Listing) -> set[str]:
-    page = turn.store.category(listing.product.category).page(listing.row)
-    texts = [item.text for group in (page.questions, page.passages) for item in group]
-    return set(re.findall(r"\w+", " ".join(texts).lower()))
-
-
 def _answer(turn: Turn, question: str, *, say_which: bool) -> Reply:
     state, locale = turn.state, turn.locale
     listing = turn.store.listing(state.product)
-    question = respell(question, cache(lambda: _words_about(turn, listing)))
-    finding = answer(turn.store, listing, question, understand(question))
+    question = as_spoken(turn, listing, question)
+    finding = answer(turn.store, listing, question, turn.understand(question))
     state.question, state.pending, state.voters_heard = question, "", 0
     turn.count(finding)
     # A vote, or a "nobody has answered", names the product itself.
@@ -63,7 +54,7 @@ def _answer(turn: Turn, question: str, *, say_which: bool) -> Reply:
     return Reply(joined([speech, last_words]), turn.say(prompt), listing=listing, finding=finding)
 
 
-def choose(turn: Turn, products: Sequence[str], phrase: str = "picked") -> Reply:
+def choose(turn: Turn, products: Sequence[str], search: str = "") -> Reply:
     """Settle on one product and answer any waiting question, or ask which of several."""
     state = turn.state
     if not products:
@@ -77,7 +68,7 @@ def choose(turn: Turn, products: Sequence[str], phrase: str = "picked") -> Reply
         return buy(turn, turn.store.listing(state.product))
     if state.pending:
         return _answer(turn, state.pending, say_which=changed)
-    return introduce(turn, turn.store.listing(state.product), phrase)
+    return introduce(turn, turn.store.listing(state.product), search)
 
 
 def ask(turn: Turn, question: str, *, is_statement: bool = False) -> Reply:

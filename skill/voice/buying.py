@@ -7,6 +7,7 @@ from urllib.parse import quote
 from skill.catalog.records import Product
 from skill.store.entries import Listing
 from skill.voice.listing import current_name, offer
+from skill.voice.phrasing import joined
 from skill.voice.turn import Reply, Turn
 
 _ASIN = re.compile(r"[A-Z0-9]{10}")
@@ -46,6 +47,13 @@ def buy(turn: Turn, listing: Listing) -> Reply:
     link = cart or (product.url if has_url else _filled(settings.product_link, product))
     phrase = "cart_link_sent" if cart else "page_link_sent" if link else "cart_impossible"
     return replace(turn.go_on(turn.say(phrase, name=name)), listing=listing, link=link)
+
+
+def buy_several(turn: Turn, listing: Listing) -> Reply:
+    """Add one, and say so: neither the hand-over nor a link template takes a quantity."""
+    reply = buy(turn, listing)
+    caveat = turn.say("cart_only_one") if reply.asin or reply.link else ""
+    return replace(reply, speech=joined([caveat, reply.speech]))
 
 
 def resume(turn: Turn, product: str, status: str, result: object) -> Reply:

@@ -4,106 +4,30 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from skill.store.entries import Listing
-from skill.titles.mentions import find_mention
-from skill.titles.speakable import speakable
-from skill.voice import following_up, reconsidering
+from skill.voice import choosing, following_up, reconsidering
 from skill.voice.asking import ask, ask_again, choose
-from skill.voice.buying import buy
+from skill.voice.buying import buy, buy_several
 from skill.voice.comparing import compare
-from skill.voice.listing import current_name, describe, full_name, offer, read_results, turn_page
+from skill.voice.listing import current_name, describe, full_name, offer, reviews, turn_page
 from skill.voice.locale import Locale
 from skill.voice.phrasing import offer_speech
-from skill.voice.references import (
-    among_results,
-    by_position,
-    names_a_product,
-    with_new_object,
-)
+from skill.voice.references import among_results, names_a_product, with_new_object
 from skill.voice.searching import searched
-from skill.voice.turn import MOST_RESULTS, Reply, State, Turn
-from skill.voice.utterances import Heard, match, openings, tidy
+from skill.voice.turn import Reply, State, Turn
+from skill.voice.understanding import as_meant
+from skill.voice.utterances import ENDINGS, QUESTION, Heard, as_said, match
 
 Action = Callable[[Turn, str], Reply]
 
-_ECHOED_WORDS = 8
-_ENDINGS = ("AMAZON.StopIntent", "AMAZON.CancelIntent", "AMAZON.NavigateHomeIntent")
-
 
 def is_farewell(locale: Locale, heard: Heard) -> bool:
-    """Tell whether the shopper wants to stop, which must work even with no store."""
-    return _as_meant(locale, heard).intent in _ENDINGS
+    """Tell whether the shopper says "stop", which must work even with no store."""
+    return as_said(locale, heard).intent in ENDINGS
 
 
 def launch(turn: Turn) -> Reply:
     """Open the conversation."""
     return Reply(turn.say("welcome"), turn.say("ask_product"))
-
-
-def _not_found(turn: Turn, text: str) -> Reply:
-    if turn.state.shown and text.startswith("the ") and text.endswith(" one"):
-        return turn.go_on(turn.say("unclear_choice"))
-    query = speakable(" ".join(text.split()[:_ECHOED_WORDS]))
-    # With "a walnut kettle" not in the shop, its kettles are still worth hearing.
-    kind = find_mention(turn.store.products, text.split()[-1:])
-    is_kind = kind and not kind.by_name and len(kind.products) > 1
-    near = kind.products if kind and is_kind else searched(turn, text, loosely=True)
-    if near and not turn.state.buying:
-        turn.state.pending = ""
-        return read_results(turn, near, turn.say("not_exactly", query=query))
-    return Reply(turn.say("not_found", query=query), turn.say("ask_other_product"))
-
-
-def _show(turn: Turn, products: list[str]) -> Reply:
-    state = turn.state
-    # A new search drops what was waiting, unless we asked for the search.
-    if state.prompt != turn.say("ask_which_product"):
-        state.pending, state.buying = "", False
-    state.results, state.page = products[:MOST_RESULTS], 0
-    return choose(turn, products, "found")
-
-
-def _find(turn: Turn, text: str) -> Reply:
-    if not text:
-        return Reply("", turn.say("ask_product"))
-    words = text.split()
-    if turn.state.product and any(word in turn.locale.grammar["pronouns"] for word in words):
-        return ask(turn, f"do you have {text}")
-    is_choice = words[0] == "the" and words[-1] == "one"
-    if (chosen := (among_results if is_choice else by_position)(turn, text)) is not None:
-        return choose(turn, chosen)
-    return _show(turn, found) if (found := searched(turn, text)) else _not_found(turn, text)
-
-
-def _pick(turn: Turn, text: str) -> Reply:
-    if not text:
-        return turn.go_on("")
-    if (chosen := among_results(turn, text)) is not None:
-        return choose(turn, chosen)
-    return _phrase(turn, f"the {text}")
-
-
-def _phrase(turn: Turn, text: str) -> Reply:
-    """Take bare words as a choice, a search or a question, in that order."""
-    state = turn.state
-    if not text:
-        return _not_understood(turn)
-    is_question = any(word in turn.locale.grammar["pronouns"] for word in text.split())
-    if not is_question:
-        if (chosen := (by_position if state.product else among_results)(turn, text)) is not None:
-            return choose(turn, chosen)
-        if (not state.product or names_a_product(turn, text)) and (found := searched(turn, text)):
-            return _show(turn, found)
-    return ask(turn, text) if state.product or is_question else _not_found(turn, text)
-
-
-def _browse(turn: Turn) -> Reply:
-    turn.state.pending, turn.state.buying = "", False
-    products = [listing.product.id for listing in turn.store.products.popular(MOST_RESULTS)]
-    return (
-        read_results(turn, products, turn.say("popular"))
-        if products
-        else Reply(turn.say("nothing_offered"))
-    )
 
 
 def _same_question(turn: Turn, text: str) -> Reply:
@@ -113,7 +37,7 @@ def _same_question(turn: Turn, text: str) -> Reply:
         return ask(turn, question)
     if reply := ask_again(turn, text):
         return reply
-    return ask(turn, f"what about {text}") if turn.state.product else _find(turn, text)
+    return ask(turn, f"what about {text}") if turn.state.product else choosing.find(turn, text)
 
 
 def _about_product(action: Callable[[Turn, Listing], Reply]) -> Action:
@@ -134,8 +58,8 @@ def _about_product(action: Callable[[Turn, Listing], Reply]) -> Action:
                 return ask(turn, f"what about {text}")
             products = searched(turn, text) if chosen is None else chosen
             if not products:
-                return _not_found(turn, text) if chosen is None else choose(turn, [])
-        state.pending, state.buying = "", action is buy and len(products) != 1
+                return choosing.not_found(turn, text) if chosen is None else choose(turn, [])
+        state.pending, state.buying = "", action in (buy, buy_several) and len(products) != 1
         if len(products) > 1 and text:
             return choose(turn, products)
         if len(products) != 1:
@@ -226,24 +150,28 @@ def _with_words(action: Action) -> Action:
 
 
 _ACTIONS: dict[str, Action] = {
-    "PhraseIntent": _phrase,
-    "FindIntent": _find,
-    "BrowseIntent": _plain(_browse),
-    "PickIntent": _pick,
+    "PhraseIntent": _with_words(choosing.phrase),
+    "FindIntent": choosing.find,
+    "BrowseIntent": _plain(choosing.browse),
+    "PickIntent": choosing.pick,
     "SameQuestionIntent": _with_words(_same_question),
     "StatementIntent": _with_words(lambda turn, text: ask(turn, text, is_statement=True)),
-    "RelayIntent": _with_words(ask),
+    QUESTION: _with_words(ask),
     "CompareIntent": _with_words(compare),
     "CompareIsIntent": _with_words(lambda turn, text: compare(turn, f"is {text}")),
     "DescribeIntent": _about_product(describe),
     "FullNameIntent": _about_product(full_name),
+    "ReviewsIntent": _about_product(reviews),
     "BuyIntent": _about_product(buy),
+    "BuySeveralIntent": _about_product(buy_several),
     "DifferenceIntent": _plain(reconsidering.differences),
     "OthersIntent": _plain(reconsidering.others),
     "CheaperIntent": _plain(reconsidering.cheaper),
     "CartIntent": _plain(lambda turn: turn.go_on(turn.say("cart_elsewhere"))),
     "PauseIntent": _plain(lambda turn: turn.go_on(turn.say("fine"))),
+    "OffTopicIntent": _plain(lambda turn: turn.go_on(turn.say("off_topic"))),
     "PriceIntent": _price,
+    "StockIntent": _plain(lambda turn: ask(turn, "is it in stock")),
     "MoreAnswersIntent": _more,
     "WhyIntent": _after_answer(following_up.why),
     "WhichProductsIntent": _after_answer(following_up.which_products),
@@ -258,30 +186,11 @@ _ACTIONS: dict[str, Action] = {
     "AMAZON.YesIntent": _yes,
     "AMAZON.NoIntent": _no,
     "AMAZON.HelpIntent": _plain(_help),
+    "AMAZON.StopIntent": _plain(lambda turn: Reply(turn.say("goodbye"))),
 }
-
-
-def _as_meant(locale: Locale, heard: Heard) -> Heard:
-    """Alexa's free-text slots swallow fixed phrases such as "stop", so match their words again."""
-    text = tidy(heard.value)
-    if not any(map(str.isalnum, text)):
-        return Heard(heard.intent)
-    alone = match(locale, text)
-    if alone.intent in _ENDINGS or text in locale.grammar["exits"]:
-        is_question = heard.intent in openings(locale) and len(text.split()) > 1
-        if not is_question:  # "can i stop it"
-            return Heard(_ENDINGS[0])
-    if opening := openings(locale).get(heard.intent):
-        return match(locale, f"{opening} {text}")
-    return alone if heard.intent == "PhraseIntent" else Heard(heard.intent, heard.slot, text)
 
 
 def respond(turn: Turn, heard: Heard) -> Reply:
     """Reply to an intent."""
-    heard = _as_meant(turn.locale, heard)
-    if (opening := openings(turn.locale).get(heard.intent)) and heard.value:
-        if opening in turn.locale.grammar["seeking"] and not turn.state.product:
-            return _find(turn, heard.value)
-        is_statement = opening in turn.locale.grammar["pronouns"]
-        return ask(turn, f"{opening} {heard.value}", is_statement=is_statement)
+    heard = as_meant(turn, heard)
     return _ACTIONS.get(heard.intent, _plain(_not_understood))(turn, heard.value)

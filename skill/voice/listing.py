@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 from skill.answers.excerpts import passage_excerpt
 from skill.answers.offer import Offer, offer_of
 from skill.answers.passages import passages_of
 from skill.store.entries import Listing
 from skill.titles.speakable import speakable
-from skill.titles.telling_apart import sound, tell_apart
+from skill.titles.telling_apart import as_sought, sound, tell_apart
 from skill.voice.phrasing import joined, name_of, price_of
 from skill.voice.turn import MOST_RESULTS, PAGE, Reply, Turn
 
@@ -86,12 +87,14 @@ def current_name(turn: Turn, listing: Listing) -> str:
     return name_of(turn.locale, listing, _told_apart(turn)[results.index(listing.product.id)][1])
 
 
-def introduce(
-    turn: Turn, listing: Listing, phrase: str = "picked", about: Sequence[str] = ()
-) -> Reply:
-    """Name a product, with its price and whether it is out of stock."""
+def introduce(turn: Turn, listing: Listing, search: str = "", about: Sequence[str] = ()) -> Reply:
+    """Name a product, which a `search` may have found, with its price and if it is out of stock."""
     on_offer = offer(turn, listing)
-    name = turn.say(phrase, name=current_name(turn, listing), count=1)
+    name = turn.say("picked", name=current_name(turn, listing))
+    if search:
+        name = turn.say(
+            "found", name=name_of(turn.locale, listing, as_sought(listing, search)), count=1
+        )
     stock = turn.say("out_of_stock") if on_offer.available is False else ""
     speech = joined([name, *about, price_of(turn.locale, on_offer), stock])
     return Reply(speech, turn.say("ask_question"), listing=listing)
@@ -102,6 +105,13 @@ def describe(turn: Turn, listing: Listing) -> Reply:
     said = [p.text for p in passages_of(listing.product) if p.kind == "listing"][:2]
     about = [passage_excerpt(text, "") for text in said] or [_full_name(turn, listing)]
     return introduce(turn, listing, about=about)
+
+
+def reviews(turn: Turn, listing: Listing) -> Reply:
+    """Read the start of the first reviews, as the shop ordered them."""
+    excerpts = (passage_excerpt(review, "") for review in listing.product.reviews)
+    quotes = [turn.say("quote_review", quote=text) for text in islice(filter(None, excerpts), 2)]
+    return replace(turn.go_on(joined(quotes) or turn.say("no_reviews")), listing=listing)
 
 
 def _full_name(turn: Turn, listing: Listing) -> str:

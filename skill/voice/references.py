@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 
 from skill.answers.offer import offer_of
+from skill.answers.passages import passages_of
 from skill.store.entries import category_key
-from skill.titles.hearing import read_search
+from skill.titles.hearing import Reading, loose_readings, read_words, share_read
 from skill.titles.mentions import Mention, find_mention
-from skill.titles.search_words import plain_words, terms
+from skill.titles.search_words import plain_words, term, terms
 from skill.titles.spoken import parts_of
 from skill.voice.turn import MOST_RESULTS, PAGE, Turn
 
 _LONGEST_OBJECT = 3  # words
+_LISTING = 1000  # characters
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ def among_results(turn: Turn, text: str) -> list[str] | None:
     if (placed := by_position(turn, text)) is not None:
         return placed
     words = plain_words(" ".join(content_words(turn, text)))
-    readings = read_search(turn.store.products, words)[0] if turn.state.results else []
+    readings = read_words(turn.store.products, words) if turn.state.results else []
 
     def is_named(key: str) -> bool:
         product = turn.store.listing(key).product
@@ -68,6 +70,21 @@ def among_results(turn: Turn, text: str) -> list[str] | None:
 
     groups = (turn.state.shown, turn.state.results) if readings else ()
     return next(filter(None, ([*filter(is_named, group)] for group in groups)), None)
+
+
+def by_description(turn: Turn, text: str) -> tuple[list[str], float]:
+    """Give the listed products whose listings best fit the words, and how well, from 0 to 1."""
+    links = turn.locale.grammar["prepositions"] + turn.locale.grammar["fillers"]
+    words = plain_words(" ".join(word for word in content_words(turn, text) if word not in links))
+    exact = [Reading(range(n, n + 1), term(word), 1.0) for n, word in enumerate(words)]
+    fits = {}
+    for key in turn.state.shown if words else ():
+        passages = passages_of(turn.store.listing(key).product)
+        own = plain_words(" ".join(p.text for p in passages if p.kind != "review")[:_LISTING])
+        readings = exact + loose_readings(words, " ".join(own))
+        fits[key] = share_read(readings, [1.0] * len(words), {*terms(own)})
+    best = max(fits.values(), default=0)
+    return [key for key, fit in fits.items() if fit == best], best
 
 
 def _starts(turn: Turn, words: list[str]) -> list[int]:
@@ -84,7 +101,8 @@ def _starts(turn: Turn, words: list[str]) -> list[int]:
         starts = [*after_preposition, verb + 1]
     if not turn.state.product:  # so it must name one somewhere: "can i use the kettle abroad"
         starts += [i for i, word in enumerate(words) if word in grammar["determiners"]]
-        starts += [i + 1 for i, word in enumerate(words[:-1]) if word in grammar["articles"]]
+        leads = grammar["articles"] + grammar["demonstratives"]
+        starts += [i + 1 for i, word in enumerate(words[:-1]) if word in leads]
     closed = (grammar[kind] for kind in ("subjects", "pronouns", "prepositions", "auxiliaries"))
     never = set(turn.locale.hear["openings"]).union(*closed)
     # After "does it work with", a product's name is part of the question.
@@ -126,7 +144,8 @@ def subject_of(turn: Turn, question: str) -> Subject | None:
             ):
                 named = mention.products[:1] if mention.exact else in_view or mention.products
         if named:
-            before = words[: start - (words[start - 1] in grammar["articles"] and start > 0)]
+            leads = grammar["articles"] + grammar["demonstratives"]
+            before = words[: start - (words[start - 1] in leads and start > 0)]
             return Subject(named, " ".join([*before, "it", *words[end:]]))
     return None
 

@@ -55,7 +55,7 @@ def to_response(locale: Locale, reply: Reply, *, has_screen: bool) -> Response:
             input={"products": [{"asin": reply.asin}]},
             token=reply.listing.product.id,  # the session's attributes do not survive it
         )
-        return Response(directives=[hand_over])
+        return Response(_ssml(reply.speech) if reply.speech else None, directives=[hand_over])
     response = Response(
         output_speech=_ssml(reply.speech, reply.prompt),
         reprompt=Reprompt(_ssml(reply.prompt)) if reply.prompt else None,

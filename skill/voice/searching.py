@@ -12,7 +12,8 @@ from skill.voice.turn import MOST_RESULTS, Turn
 
 
 def _offers(turn: Turn, text: str, *, loosely: bool) -> dict[str, Offer]:
-    words = [w for w in content_words(turn, text) if w not in turn.locale.grammar["linking"]]
+    links = turn.locale.grammar["linking"] + turn.locale.grammar["prepositions"]
+    words = [word for word in content_words(turn, text) if word not in links]
     # The "one" of "xbox one" is part of a name.
     query = [*words, "one"] if words and text.endswith(f"{words[-1]} one") else words
     # Nobody can choose by ear between listings with one title and one price, so the best stands in.

@@ -5,9 +5,11 @@ import re
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
+from skill.answers.answerer import understand
 from skill.answers.excerpts import CONTACT_DETAILS
 from skill.answers.findings import Finding
 from skill.errors import StoreError
+from skill.inference.encoder import Encoding
 from skill.inference.wording import normalise
 from skill.store.entries import Listing
 from skill.store.interface import Store
@@ -86,10 +88,18 @@ class Turn:
     locale: Locale
     state: State
     journal: Journal | None
+    encodings: dict[str, Encoding] = field(default_factory=dict)
+    """Of the texts that this turn has encoded."""
 
     def say(self, key: str, **values: Any) -> str:
         """Fill in a phrase."""
         return self.locale.say(key, **values)
+
+    def understand(self, question: str) -> Encoding:
+        """Encode a question, at most once a turn."""
+        if question not in self.encodings:
+            self.encodings[question] = understand(question)
+        return self.encodings[question]
 
     def go_on(self, speech: str) -> Reply:
         """Say something, then prompt for whatever the conversation needs next."""

@@ -2,20 +2,15 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 
-from rapidfuzz import fuzz, process
-
-from skill.inference.encoder import encode
-from skill.inference.sessions import Floats
 from skill.voice.locale import Locale
 
 SLOT = re.compile(r"\{(\w+)\}")
 FALLBACK = "AMAZON.FallbackIntent"
-_MISHEARD = 86
-_SAME_WORDS, _SAME_MEANING = 80, 0.825
-_LONGEST_COMMAND = 7  # words
-_NEVER_GUESSED = ("BuyIntent", "PriceIntent")  # "how much is shipping" is too like the latter
+QUESTION = "RelayIntent"
+"""The intent whose slot is a whole question."""
+ENDINGS = ("AMAZON.StopIntent", "AMAZON.CancelIntent", "AMAZON.NavigateHomeIntent")
 _LONGEST = 300  # characters; Alexa's slots hold fewer
 
 
@@ -81,27 +76,6 @@ def _match_sample(locale: Locale, text: str) -> tuple[Heard, bool]:
     return Heard(FALLBACK), False
 
 
-@lru_cache(maxsize=512)
-def _meaning(text: str) -> Floats:
-    return encode(text).vector
-
-
-def _reworded_command(locale: Locale, text: str) -> str | None:
-    """Find the command that shares most of the words and means the same: "how do you know that"."""
-    fixed, words = _tables(locale)[0], text.split()
-    # "It" and "the" point at a product, or a part of one: "how much is the stand".
-    pointing = locale.grammar["pronouns"] + locale.grammar["determiners"]
-    if len(words) > _LONGEST_COMMAND or any(word in pointing for word in words):
-        return None
-    commands = [
-        sample for sample, intent in fixed.items() if " " in sample and intent not in _NEVER_GUESSED
-    ]
-    near = process.extract(text, commands, scorer=fuzz.token_set_ratio, score_cutoff=_SAME_WORDS)
-    cosines = {sample: float(_meaning(sample) @ _meaning(text)) for sample, _, _ in near}
-    best = max(cosines, key=cosines.__getitem__, default="")
-    return fixed[best] if best and cosines[best] >= _SAME_MEANING else None
-
-
 def match(locale: Locale, utterance: str) -> Heard:
     """Find the intent that Alexa should choose."""
     text = without_courtesies(locale, utterance)
@@ -115,11 +89,26 @@ def match(locale: Locale, utterance: str) -> Heard:
         inner, inner_is_closed = _match_sample(locale, text.removeprefix(f"{lead} "))
         if inner_is_closed or (heard.slot == "phrase" and inner.slot != "phrase"):
             return inner
-    # Like Alexa's own matching, allow for a misheard word in a command: "save that again".
-    if heard.slot == "phrase" and " " in text:
-        fixed = _tables(locale)[0]
-        if near := process.extractOne(text, [*fixed], scorer=fuzz.ratio, score_cutoff=_MISHEARD):
-            return Heard(fixed[near[0]])
-    if is_closed or heard.intent.startswith(("Pick", "Compare")):
-        return heard
-    return Heard(command) if (command := _reworded_command(locale, text)) else heard
+    return heard
+
+
+def as_said(locale: Locale, heard: Heard) -> Heard:
+    """Alexa's free-text slots swallow fixed phrases such as "stop", so match their words again."""
+    text = tidy(heard.value)
+    if not any(map(str.isalnum, text)):
+        return Heard(heard.intent)
+    opening = openings(locale).get(heard.intent)
+    if not (opening and " " in text):  # "can i stop it"
+        alone = match(locale, text)
+        if alone.intent in ENDINGS or text in locale.grammar["exits"]:
+            return Heard(ENDINGS[0])
+        if heard.intent == "PhraseIntent":
+            return alone
+    return match(locale, f"{opening} {text}") if opening else Heard(heard.intent, heard.slot, text)
+
+
+def wording(locale: Locale, heard: Heard) -> str:
+    """Put back the words around a slot, or typical ones, as Alexa does not pass them on."""
+    around = (s for s in samples(locale).get(heard.intent, ()) if "{" in s)
+    sample = "{query}" if heard.intent == QUESTION else next(around, "{query}")
+    return SLOT.sub(lambda _: heard.value, sample)

@@ -1,0 +1,143 @@
+"""Decides what free words mean, where Alexa's samples could only say how they begin."""
+
+from skill.inference.interpreter import interpret
+from skill.inference.wording import normalise
+from skill.voice.key_words import (
+    Scored,
+    is_a_name,
+    is_in_a_title,
+    key_span,
+    key_words,
+    search_words,
+)
+from skill.voice.references import content_words, subject_of
+from skill.voice.searching import searched
+from skill.voice.turn import State, Turn
+from skill.voice.utterances import QUESTION, Heard, as_said, openings, wording
+
+_WITH_KEY_WORDS = {
+    "find": "FindIntent",
+    "pick": "PickIntent",
+    "describe": "DescribeIntent",
+    "buy": "BuyIntent",
+    "compare": "CompareIntent",
+}
+_ABOUT_THIS_PRODUCT = {
+    "price": "PriceIntent",
+    "stock": "StockIntent",
+    "full_name": "FullNameIntent",
+    "reviews": "ReviewsIntent",
+    "buy_several": "BuySeveralIntent",
+}
+_COMMANDS = {
+    **_ABOUT_THIS_PRODUCT,
+    "browse": "BrowseIntent",
+    "difference": "DifferenceIntent",
+    "others": "OthersIntent",
+    "cheaper": "CheaperIntent",
+    "cart": "CartIntent",
+    "why": "WhyIntent",
+    "more_answers": "MoreAnswersIntent",
+    "which_products": "WhichProductsIntent",
+    "wrong": "WrongIntent",
+    "helped": "HelpedIntent",
+    "thanks": "ThanksIntent",
+    "pause": "PauseIntent",
+    "off_topic": "OffTopicIntent",
+    "next": "AMAZON.NextIntent",
+    "previous": "AMAZON.PreviousIntent",
+    "start_over": "AMAZON.StartOverIntent",
+    "repeat": "AMAZON.RepeatIntent",
+    "help": "AMAZON.HelpIntent",
+    "stop": "AMAZON.StopIntent",
+    "yes": "AMAZON.YesIntent",
+    "no": "AMAZON.NoIntent",
+}
+_LIKELY = 0.5
+_SURE = 0.7
+_HARD_TO_UNDO = ("buy", "buy_several", "stop", "no", "start_over", "wrong", "off_topic")
+_NEED_AN_ANSWER = ("why", "more_answers", "which_products", "wrong", "helped")
+_NEED_A_LIST = ("pick", "cheapest", "dearest", "compare", "difference", "next", "previous")
+_NEED_A_PRODUCT = ("need", "others", "cheaper", "buy_several", "reviews", "full_name", "stock")
+_OUT_OF_PLACE = 0.15  # how much less likely a meaning is without what it needs
+
+
+def _by_samples(turn: Turn, heard: Heard) -> Heard:
+    """Take an opening such as "is" for a question, and one such as "i need" for a search."""
+    if (opening := openings(turn.locale).get(heard.intent)) is None:
+        return heard
+    grammar = turn.locale.grammar
+    points_back = turn.state.product and {*heard.value.split()} & {*grammar["pronouns"]}
+    if opening in grammar["seeking"] and not points_back:
+        return Heard("FindIntent", value=heard.value)
+    intent = "StatementIntent" if opening in grammar["pronouns"] else QUESTION
+    return Heard(intent, value=wording(turn.locale, heard))
+
+
+def _likeliest(state: State, chances: dict[str, float]) -> tuple[str, float]:
+    """Weigh the meanings by where the conversation is, which the interpreter cannot see."""
+    needs = (
+        (state.question, _NEED_AN_ANSWER),
+        (state.shown, _NEED_A_LIST),
+        (state.product or state.shown, _NEED_A_PRODUCT),
+    )
+    odd = {meaning for is_met, meanings in needs if not is_met for meaning in meanings}
+    weights = {m: chance * (_OUT_OF_PLACE if m in odd else 1) for m, chance in chances.items()}
+    best = max(weights, key=weights.__getitem__)
+    return best, weights[best] / sum(weights.values())
+
+
+def _with_key_words(turn: Turn, meaning: str, words: Scored, plain: Heard) -> Heard | None:
+    state = turn.state
+    asks_again = plain.intent == "SameQuestionIntent" and (state.product or state.pending)
+    if (asks_again and meaning != "buy") or (meaning in _NEED_A_LIST and not state.shown):
+        return None
+    if meaning in ("cheapest", "dearest"):
+        return Heard("PickIntent", value=turn.locale.grammar[meaning][0])
+    if plain.intent.startswith("Compare") and meaning != "pick":
+        return None
+    if meaning == "compare":
+        value = key_span(words)
+    else:
+        value = (search_words if meaning == "find" else key_words)(turn, words)
+    adds_nothing = plain.intent in (
+        "PhraseIntent",
+        _WITH_KEY_WORDS[meaning],
+    ) and value == normalise(" ".join(content_words(turn, plain.value)))
+    is_lacking = not value and meaning not in ("describe", "buy")
+    return None if adds_nothing or is_lacking else Heard(_WITH_KEY_WORDS[meaning], value=value)
+
+
+def _by_meaning(turn: Turn, text: str, plain: Heard) -> Heard | None:
+    meant = interpret(text)
+    turn.encodings[text] = meant.encoding
+    meaning, chance = _likeliest(turn.state, meant.chances)
+    is_risky = meaning in _HARD_TO_UNDO or (plain.intent == QUESTION and turn.state.product)
+    if chance < (_SURE if is_risky else _LIKELY):
+        return None
+    if meaning in _COMMANDS:
+        is_about_another = meaning in _ABOUT_THIS_PRODUCT and subject_of(turn, text)
+        return None if is_about_another else Heard(_COMMANDS[meaning])
+    if meaning in ("question", "need"):
+        is_mistaken = plain.intent in ("FindIntent", "PhraseIntent") and turn.state.product
+        return Heard(QUESTION, value=text) if is_mistaken and len(meant.words) > 2 else None
+    return _with_key_words(turn, meaning, meant.words, plain)
+
+
+def as_meant(turn: Turn, heard: Heard) -> Heard:
+    """Give the intent to act on: the samples' choice, unless the interpreter knows better."""
+    heard = as_said(turn.locale, heard)
+    if not heard.value or heard.intent == "StatementIntent":
+        return heard
+    plain = _by_samples(turn, heard)
+    better = _by_meaning(turn, wording(turn.locale, heard), plain)
+    if better is None or plain.intent == QUESTION:
+        return better or plain
+    # The interpreter does not know the shop, whose titles may sound like filler or a command.
+    if better.intent == "FindIntent":
+        is_literal = is_in_a_title(turn, plain.value)
+    elif better.intent == "OffTopicIntent" or not (turn.state.results or turn.state.product):
+        is_literal = bool(searched(turn, plain.value))
+    else:
+        is_literal = is_a_name(turn, plain.value)
+    return plain if is_literal else better

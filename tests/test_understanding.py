@@ -1,0 +1,95 @@
+"""Free words and misheard words."""
+
+import pytest
+
+from skill.inference import encoder
+from skill.voice.conversation import Conversation
+from skill.voice.locale import locale
+from skill.voice.turn import State, Turn
+from skill.voice.understanding import as_meant
+from skill.voice.utterances import QUESTION, match
+
+
+def meant(shop, said, **state):
+    turn = Turn(shop.home.get(), locale(), State(**state), None)
+    return as_meant(turn, match(locale(), said))
+
+
+@pytest.mark.parametrize(
+    ("said", "intent"),
+    [
+        ("how do you know that", "WhyIntent"),
+        ("that is completely wrong", "WrongIntent"),
+        ("i need something cheaper", "CheaperIntent"),
+        ("i'd like to order this", "BuyIntent"),
+        ("save that again", "AMAZON.RepeatIntent"),
+        ("what else is included", QUESTION),
+        ("what's the price of shipping", QUESTION),
+        ("how much is a double stroller", QUESTION),
+        ("how do you know when the brake is on", QUESTION),
+        ("can i buy a rain cover for it", QUESTION),
+        ("i want to take it on a plane", QUESTION),
+    ],
+)
+def test_a_reworded_command_is_a_command_and_a_question_is_not(demo, said, intent):
+    state = {"results": ["breeze", "dash"], "product": "breeze", "question": "does it fold"}
+    assert meant(demo, said, **state).intent == intent
+
+
+def test_only_the_key_words_are_searched_for(demo):
+    heard = meant(demo, "our old one broke so we need a ceramic kettle")
+    assert (heard.intent, heard.value) == ("FindIntent", "ceramic kettle")
+
+
+@pytest.mark.parametrize("title", ["Thank You Very Much Mister", "Tell Me a Joke", "Walk It Out"])
+def test_a_title_that_sounds_like_a_command_is_still_found(shop_of, title):
+    shop = shop_of([{"id": "book", "title": title}, {"id": "mug", "title": "Travel Mug"}])
+    conversation = shop.chat()
+    conversation.say(f"find {title}")
+    assert conversation.attributes["product"] == "book"
+
+
+def test_a_question_is_encoded_once(demo, monkeypatch):
+    models, run = [], encoder.run
+    monkeypatch.setattr(encoder, "run", lambda m, **inputs: models.append(m) or run(m, **inputs))
+    Conversation(demo.skill.handle, attributes={"product": "breeze"}).say("does it fold flat")
+    assert models.count("encoder") == 1
+
+
+@pytest.mark.parametrize(
+    ("product", "heard", "understood"),
+    [
+        ("swift", "how long is the chord", "how long is the cord"),
+        ("breeze", "what is the wait limit", "what is the weight limit"),
+        ("breeze", "is the cop holder removable", "is the cup holder removable"),
+        ("breeze", "is there a chord", "is there a chord"),
+        ("breeze", "do i have to wait long", "do i have to wait long"),
+    ],
+)
+def test_a_misheard_word_is_respelt_only_as_a_word_of_the_product(demo, product, heard, understood):
+    conversation = Conversation(demo.skill.handle, attributes={"product": product})
+    conversation.say(heard)
+    assert conversation.attributes["question"] == understood
+
+
+@pytest.mark.parametrize(
+    ("stored", "asked"),
+    [
+        ("Does it work with iPod?", "does it work with ipad"),
+        ("Can I play offline?", "can i play online"),
+    ],
+)
+def test_a_word_that_means_something_near_is_never_respelt(shop_of, stored, asked):
+    shop = shop_of([{"id": "dock"}], [("dock", stored, "Yes.")])
+    conversation = Conversation(shop.skill.handle, attributes={"product": "dock"})
+    conversation.say(asked)
+    assert conversation.attributes["question"] == asked
+
+
+@pytest.mark.parametrize(
+    ("heard", "offered"), [("granola boss", "Granola Bars"), ("lark will breeze", "Larkwheel")]
+)
+def test_a_search_with_one_misheard_word_offers_the_nearest_and_says_so(demo, heard, offered):
+    speech = demo.chat().say(f"find {heard}").speech
+    assert speech.startswith(f"I couldn't find {heard}, but")
+    assert offered in speech
