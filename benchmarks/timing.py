@@ -31,5 +31,4 @@ def spread(times: Iterable[float]) -> dict[str, float]:
 def alexa_request(product: str, question: str) -> str:
     """Make the JSON of a question, in a session that has picked the product."""
     conversation = Conversation(lambda _: {"response": {}}, attributes={"product": product})
-    intent = {"name": "RelayIntent", "slots": {"query": {"name": "query", "value": question}}}
-    return json.dumps(conversation.send({"type": "IntentRequest", "intent": intent}).request)
+    return json.dumps(conversation.say(question).request)

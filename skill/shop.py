@@ -72,7 +72,7 @@ class Shop:
         store = self.home.get()
         listing = store.listing(product)
         finding = answer(store, listing, question, understand(question))
-        p_yes = None if finding.p_yes is None else round(finding.p_yes, 4)
+        p_yes = round(finding.believe(), 4) if finding.believe else None
         speech = tell(locale(), finding, listing).speech
         return Answer(
             finding.verdict, finding.source, p_yes, finding.sensitive, speech, finding.evidence

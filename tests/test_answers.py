@@ -1,6 +1,6 @@
 import pytest
 
-from skill.answers import answerer, passages, twins
+from skill.inference import encoder, matcher, sessions
 from skill.inference.encoder import encode, encode_answered
 
 MUG = {"id": "mug", "title": "Norvane Travel Mug", "category": "mugs"}
@@ -131,17 +131,29 @@ def test_a_sensitive_question_is_quoted_shop_first_with_a_warning(demo):
     assert answer.speech.endswith("check the label to be sure.")
 
 
-def test_a_request_keeps_to_its_budget(demo, monkeypatch):
+def record_runs(monkeypatch):
+    """Give a list that gets the model and the token count of each transformer pass."""
     calls = []
-    for module, name in [
-        (answerer, "encode"),
-        (twins, "confirm_twin"),
-        (passages, "weigh_passage"),
-    ]:
-        real = getattr(module, name)
-        monkeypatch.setattr(
-            module, name, lambda *a, real=real, name=name: calls.append(name) or real(*a)
-        )
+
+    def run(model, **inputs):
+        calls.extend([(model, len(inputs["types"]))] if "types" in inputs else [])
+        return sessions.run(model, **inputs)
+
+    for module in (encoder, matcher):
+        monkeypatch.setattr(module, "run", run)
+    return calls
+
+
+def test_long_questions_get_fewer_pairs(shop_of, monkeypatch):
+    asked = "does the lid lock when you carry it around in a bag all day long, even when it is full"
+    stored = [("mug", f"{asked} of {drink}?", "Yes.") for drink in ("tea", "coffee", "soup")]
+    shop, calls = shop_of([{"id": "mug"}], stored), record_runs(monkeypatch)
+    shop.ask("mug", asked)
+    assert [model for model, _ in calls].count("matcher") in (1, 2)
+
+
+def test_a_request_keeps_to_its_budget(demo, monkeypatch):
+    calls = record_runs(monkeypatch)
     for question in [
         "can it be folded",
         "is it ok in the dishwasher",
@@ -150,7 +162,7 @@ def test_a_request_keeps_to_its_budget(demo, monkeypatch):
         for product in ["breeze", "swift", "metro", "pip"]:
             calls.clear()
             demo.ask(product, question)
-            assert calls.count("encode") == 1
+            assert [model for model, _ in calls].count("encoder") == 1
             assert len(calls) <= 4
 
 

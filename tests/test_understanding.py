@@ -49,6 +49,28 @@ def test_a_title_that_sounds_like_a_command_is_still_found(shop_of, title):
     assert conversation.attributes["product"] == "book"
 
 
+@pytest.mark.parametrize(
+    ("question", "product"),
+    [
+        ("is the seat padded", "pram"),
+        ("is the cover waterproof", "pram"),
+        ("is the gaming seat padded", "seat"),
+        ("is the pram cover waterproof", "pram"),
+    ],
+)
+def test_a_part_is_not_taken_for_another_categorys_product(shop_of, question, product):
+    shop = shop_of(
+        [
+            {"id": "pram", "title": "Tottenby Pram", "category": "baby"},
+            {"id": "seat", "title": "Vexmoor Gaming Seat", "category": "games"},
+            {"id": "cover", "title": "Fennick Sofa Cover", "category": "home"},
+        ]
+    )
+    conversation = Conversation(shop.skill.handle, attributes={"product": "pram"})
+    conversation.say(question)
+    assert conversation.attributes["product"] == product
+
+
 def test_a_question_is_encoded_once(demo, monkeypatch):
     models, run = [], encoder.run
     monkeypatch.setattr(encoder, "run", lambda m, **inputs: models.append(m) or run(m, **inputs))

@@ -17,7 +17,7 @@ from training.data import hold_out, read_rows
 from training.export import export, write_reference
 from training.loop import UNLABELLED, batches, command_line, fit, some
 
-_NARROW = 128
+_NARROW = 120
 _REFERENCE_TEXTS = ("would you mind saying that again", "my dad needs a lamp for reading")
 
 

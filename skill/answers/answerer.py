@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 
 from skill.answers.alternatives import alternative
 from skill.answers.ballot import own_nearby
@@ -12,15 +13,14 @@ from skill.answers.own_answers import OwnAnswers, own_answers, tally, verdict_of
 from skill.answers.passages import Quote, best_quote, candidates
 from skill.answers.stance import LIKELY, SENSITIVE
 from skill.answers.twins import confirm_twins
-from skill.answers.vote import hold_vote, report_vote
+from skill.answers.vote import Vote, call_vote, report_vote
 from skill.errors import InputError
 from skill.inference.encoder import TOPICS, Encoding, encode
+from skill.inference.matcher import LONGEST_PAIR, PAIRS, Allowance
 from skill.store.entries import Listing
 from skill.store.interface import Store
 
 QUESTION_LIMIT = 2000
-PAIRS = 3
-"""The most that one request may cross-encode."""
 _CATALOGUE_TOPIC = 0.7
 _ANSWER_LOG_ODDS = 2.2  # one sure answer to a sure twin is right about nine times in ten
 
@@ -41,7 +41,7 @@ def is_sensitive(encoding: Encoding) -> bool:
 
 def _from_catalogue(store: Store, listing: Listing, about_stock: bool) -> Finding:
     offer = offer_of(listing.product, store.settings.currency)
-    finding = Finding("unknown", "none", None, False, offer=offer, about_stock=about_stock)
+    finding = Finding("unknown", "none", offer=offer, about_stock=about_stock)
     if (offer.available if about_stock else offer.price) is None:
         return finding
     stock = "in stock" if offer.available else "out of stock"
@@ -67,11 +67,11 @@ def _careful_finding(own: OwnAnswers, quote: Quote | None) -> Finding:
         key=lambda item: (item.speaker != "shop", item.speaker == "review", item.speaker == "owner")
     )
     if not found:
-        return Finding("unknown", "none", None, True)
-    return Finding("quoted", _source_of(found[0]), None, True, tuple(found))
+        return Finding("unknown", "none", sensitive=True)
+    return Finding("quoted", _source_of(found[0]), True, tuple(found))
 
 
-def _own_finding(own: OwnAnswers, quote: Quote | None, p_yes: float | None) -> Finding:
+def _own_finding(own: OwnAnswers, quote: Quote | None) -> Finding:
     verdict = verdict_of(own.evidence)
     yes, no = tally(own.evidence)
     ordered = reading_order(own.evidence, "yes" if yes >= no else "no")
@@ -79,25 +79,26 @@ def _own_finding(own: OwnAnswers, quote: Quote | None, p_yes: float | None) -> F
     if quote and evidence[0].speaker != "shop":
         stance = quote.evidence.stance
         if verdict == "quoted" and stance != "unsettled":
-            finding = _quote_finding(quote, p_yes)
+            finding = _quote_finding(quote)
             return replace(finding, evidence=(quote.evidence, *evidence))
         if {verdict, stance} == {"yes", "no"}:
             verdict = "mixed"
             evidence.insert(1, quote.evidence)
         else:
             evidence.append(quote.evidence)
-    return Finding(verdict, "own_answers", p_yes, False, tuple(evidence))
+    return Finding(verdict, "own_answers", False, tuple(evidence))
 
 
-def _quote_finding(quote: Quote, p_yes: float | None) -> Finding:
+def _quote_finding(quote: Quote) -> Finding:
     stance = quote.evidence.stance
     verdict = "quoted" if stance == "unsettled" else stance
-    return Finding(verdict, _source_of(quote.evidence), p_yes, False, (quote.evidence,))
+    return Finding(verdict, _source_of(quote.evidence), False, (quote.evidence,))
 
 
-def _updated(p_yes: float, own: OwnAnswers, quote: Quote | None) -> float:
+def _updated(vote: Vote, own: OwnAnswers, quote: Quote | None) -> float:
     """Add confirmed evidence to the vote's belief. The firmer it is, the less the vote counts."""
     yes, no = own.yes + (quote.yes if quote else 0), own.no + (quote.no if quote else 0)
+    p_yes = vote.p_yes()
     soft = math.log(max(p_yes, 1e-3) / max(1 - p_yes, 1e-3)) / (1 + yes + no)
     firm = _ANSWER_LOG_ODDS * (yes - no) / math.sqrt(max(1.0, yes + no))
     return 1 / (1 + math.exp(-soft - firm))
@@ -114,7 +115,10 @@ def answer(
     category = store.category(listing.product.category)
     nearby = own_nearby(category.index, listing.row, encoding.vector)
     passages = candidates(category, listing.row, encoding.vector, nearby)
-    twins, used = confirm_twins(category, question, nearby, max(1, pairs - bool(passages)))
+    kept_for_a_passage = int(bool(passages) and pairs > 1)
+    allowance = Allowance(pairs - kept_for_a_passage)
+    twins = confirm_twins(category, question, nearby, allowance)
+    allowance.pairs += kept_for_a_passage
     passages = [item for item in passages if not (twins and item.question)]
     # A twin is a second wording of the question, and so a second opinion on its kind.
     wordings = [encoding.yes_no, *(twin.question.yes_no for twin in twins if twin.confirmed)]
@@ -122,27 +126,26 @@ def answer(
     sensitive = is_sensitive(encoding) or any(t.question.sensitive >= SENSITIVE for t in twins)
     own = own_answers(twins, yes_no=yes_no, sensitive=sensitive)
     is_answered = bool(own.evidence) and any(twin.confirmed for twin in twins)
-    # Once owners have answered, one passage is enough to catch a listing that says otherwise.
-    passages = passages[: min(pairs - used, 1 if is_answered else pairs)]
-    quote = best_quote(listing.product.id, question, passages, yes_no=yes_no)
+    if is_answered and passages:  # one is enough, and needed, to catch a listing that disagrees
+        passages, allowance.tokens = passages[:1], max(allowance.tokens, LONGEST_PAIR)
+    quote = best_quote(listing.product.id, question, passages, allowance, yes_no=yes_no)
     if sensitive:
         return _careful_finding(own, quote)
 
-    vote = hold_vote(category, listing.row, question, encoding.vector, nearby) if yes_no else None
-    p_yes = _updated(vote.p_yes, own, quote) if vote else None
+    vote = call_vote(category, listing.row, question, encoding.vector, nearby) if yes_no else None
     if is_answered:
-        finding = _own_finding(own, quote, p_yes)
+        finding = _own_finding(own, quote)
     elif quote:
-        finding = _quote_finding(quote, p_yes)
-    elif vote and (voted := report_vote(category, listing, vote)):
+        finding = _quote_finding(quote)
+    elif vote and (voted := report_vote(listing, vote)):
         finding = voted
     elif own.evidence:  # of a twin that is likely, but not confirmed
-        finding = _own_finding(own, None, p_yes)
+        finding = _own_finding(own, None)
     else:
-        finding = Finding("unknown", "none", p_yes, False)
-    if vote and finding.verdict == "no" and pairs == PAIRS:
-        spare = pairs - used - len(passages)
-        return replace(
-            finding, alternative=alternative(store, listing, question, vote.ballot, spare)
-        )
-    return finding
+        finding = Finding("unknown", "none")
+    if vote is None:
+        return finding
+    if finding.verdict == "no" and pairs == PAIRS:
+        other = alternative(store, listing, question, vote.crowd().leaders(), allowance)
+        finding = replace(finding, alternative=other)
+    return replace(finding, believe=finding.believe or partial(_updated, vote, own, quote))

@@ -47,6 +47,10 @@ class Nearby:
         """How near each is."""
         return self.matches[:, 0]
 
+    def leaders(self) -> "Nearby":
+        """Keep the first, who vote."""
+        return self.take(np.arange(min(VOTERS, len(self.rows))))
+
     def take(self, places: Rows) -> "Nearby":
         """Keep some, in the order given."""
         return Nearby(*(column[places] for column in vars(self).values()))
@@ -121,21 +125,32 @@ def _wording(text: str) -> NDArray[np.int64]:
     )
 
 
-def gather(index: Index, product: int, text: str, question: Floats, own: Nearby) -> Ballot:
-    """Search the category, keep the twins, and describe their products."""
+def crowd_nearby(index: Index, product: int, question: Floats) -> Nearby:
+    """Search the category for each other voter's likeliest twin, the likeliest first."""
     found = _nearby(index.neighbours(product, question, NEIGHBOURS), question)
-    crowd = found.take(np.sort(np.unique(found.voters, return_index=True)[1]))
+    return found.take(np.sort(np.unique(found.voters, return_index=True)[1]))
+
+
+def gather(
+    index: Index,
+    product: int,
+    text: str,
+    question: Floats,
+    own: Nearby,
+    crowd: Nearby | None = None,
+) -> Ballot:
+    """Describe the products of the crowd, which is searched for unless it is given."""
+    crowd = crowd or crowd_nearby(index, product, question)
     products = np.concatenate([[product], crowd.products])
     *compared, counts = np.split(index.profiles_of(products), _PART_STARTS, 1)
     likenesses = [part[1:] @ part[0] for part in compared]
     seen = _listings_in_context(index.passages_of(products[: VOTERS + 1], _PASSAGES), question)
     described = np.hstack([*(part[: VOTERS + 1] for part in (*compared[:3], counts)), seen])
-    others = crowd.take(np.arange(len(described) - 1))
     return Ballot(
         question,
         _wording(text),
         own,
-        others,
+        crowd.leaders(),
         described,
         np.column_stack([crowd.matches, *likenesses]),
     )

@@ -1,6 +1,7 @@
 """What answering finds, before it is put into words."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Literal
 
 from skill.answers.offer import Offer
@@ -49,9 +50,7 @@ class Finding:
 
     verdict: Verdict
     source: Source
-    p_yes: float | None
-    """The calibrated belief from all evidence. None for open and sensitive questions."""
-    sensitive: bool
+    sensitive: bool = False
     evidence: tuple[Evidence, ...] = ()
     """In reading order."""
     voters: tuple[Voter, ...] = ()
@@ -61,3 +60,10 @@ class Finding:
     about_stock: bool = False
     alternative: str | None = None
     """After a no: a similar product on offer whose own answers say yes."""
+    believe: Callable[[], float] | None = field(default=None, compare=False)
+    """Works out `p_yes`, which most spoken replies never need."""
+
+    @property
+    def p_yes(self) -> float | None:
+        """The calibrated belief from all evidence. None for open and sensitive questions."""
+        return self.believe() if self.believe else None

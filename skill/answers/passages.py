@@ -10,7 +10,7 @@ from skill.answers.excerpts import attribute_excerpt, passage_excerpt, sentences
 from skill.answers.findings import Evidence, Speaker, Stance
 from skill.answers.stance import is_helpful
 from skill.catalog.records import Product
-from skill.inference.matcher import answer_statement, weigh_passage
+from skill.inference.matcher import Allowance, answer_statement
 from skill.inference.sessions import Floats
 from skill.store.entries import Passage, PassageKind
 from skill.store.index import top
@@ -94,12 +94,14 @@ def candidates(category: Category, product: int, question: Floats, own: Nearby) 
 
 
 def best_quote(
-    product: str, question: str, found: list[Candidate], *, yes_no: bool
+    product: str, question: str, found: list[Candidate], allowance: Allowance, *, yes_no: bool
 ) -> Quote | None:
     """Cross-encode the candidates, and quote the one that best answers, if any does."""
     weighed = []
     for candidate in found:
-        yes, no, _, nothing = map(float, weigh_passage(question, candidate.statement))
+        if (bearings := allowance.weigh_passage(question, candidate.statement)) is None:
+            continue
+        yes, no, _, nothing = map(float, bearings)
         # The encoder is a second opinion on passages; the matcher undervalues terse attributes.
         nearness = max(0, candidate.cosine - _USUAL_COSINE) / 2
         merit = 1 - nothing + nearness + _ANSWER_ALLOWANCE * bool(candidate.question)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from skill.answers.ballot import Nearby
-from skill.inference.matcher import confirm_twin
+from skill.inference.matcher import Allowance
 from skill.inference.wording import normalise
 from skill.store.entries import ReadQuestion
 from skill.store.interface import Category
@@ -30,24 +30,20 @@ class Twin:
         return self.chance >= (_CONFIRMED_OPPOSITE if self.flipped else _CONFIRMED)
 
 
-def confirm_twins(
-    category: Category, asked: str, own: Nearby, pairs: int
-) -> tuple[list[Twin], int]:
-    """Cross-encode at most `pairs` of the likeliest twins. Returns them and the pairs used."""
+def confirm_twins(category: Category, asked: str, own: Nearby, allowance: Allowance) -> list[Twin]:
+    """Cross-encode the likeliest twins, as far as the allowance goes."""
     wording = normalise(asked)
     candidates = [
         (category.question(row), match)
         for row, match, twinness in zip(own.rows, own.matches, own.twinness, strict=True)
         if twinness >= _WORTH_CONFIRMING or match[0] > _IDENTICAL
     ]
-    twins, used = [], 0
+    twins = []
     for stored, match in sorted(candidates, key=lambda item: not item[0].by_shop):
         if normalise(stored.text) == wording:
             twins.append(Twin(stored, False, 1.0))
-        elif stored.answers and used < pairs:
-            used += 1
-            confirmed = confirm_twin(asked, stored.text)[:2]
-            same, opposite = _MATCHER_SHARE * confirmed + (1 - _MATCHER_SHARE) * match[1:3]
+        elif stored.answers and (said := allowance.confirm_twin(asked, stored.text)) is not None:
+            same, opposite = _MATCHER_SHARE * said[:2] + (1 - _MATCHER_SHARE) * match[1:3]
             if same >= _NEARLY or opposite >= _NEARLY_OPPOSITE:
                 twins.append(Twin(stored, bool(opposite > same), float(max(same, opposite))))
-    return twins, used
+    return twins

@@ -1,10 +1,12 @@
 """Step 3: similar products vote on a yes/no question."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
-from skill.answers.ballot import Ballot, Nearby, gather, title_closeness
+from skill.answers.ballot import Nearby, crowd_nearby, gather, title_closeness
 from skill.answers.consolidation import consolidate_evidence, reading_order
 from skill.answers.cps import Count, belief, count
 from skill.answers.findings import Evidence, Finding, Stance, Verdict, Voter
@@ -24,18 +26,27 @@ _PROBABLY = {"yes": 0.79, "no": 0.85}  # most answers are yes, and a belief in n
 
 @dataclass(frozen=True)
 class Vote:
-    """A counted ballot."""
+    """The soft evidence on a question. Each step is taken once, and only if it is needed."""
 
-    ballot: Ballot
-    counted: Count
-    p_yes: float
+    category: Category
+    crowd: Callable[[], Nearby]
+    counted: Callable[[], Count]
+
+    def p_yes(self) -> float:
+        """Give the vote's belief."""
+        return belief(self.counted(), self.category.tuning)
 
 
-def hold_vote(category: Category, product: int, text: str, question: Floats, own: Nearby) -> Vote:
-    """Weigh all the soft evidence on a question."""
-    ballot = gather(category.index, product, text, question, own)
-    counted = count(ballot, category.tuning)
-    return Vote(ballot, counted, belief(counted, category.tuning))
+def call_vote(category: Category, product: int, text: str, question: Floats, own: Nearby) -> Vote:
+    """Prepare to search the category, and to weigh what is found."""
+    index = category.index
+    crowd = cache(lambda: crowd_nearby(index, product, question))
+
+    @cache
+    def counted() -> Count:
+        return count(gather(index, product, text, question, own, crowd()), category.tuning)
+
+    return Vote(category, crowd, counted)
 
 
 def _verdict(p_yes: float, voters: list[Voter]) -> Verdict:
@@ -51,9 +62,9 @@ def _verdict(p_yes: float, voters: list[Voter]) -> Verdict:
     return "unknown"
 
 
-def report_vote(category: Category, listing: Listing, vote: Vote) -> Finding | None:
+def report_vote(listing: Listing, vote: Vote) -> Finding | None:
     """Say how the real twins voted, if there are enough of them."""
-    others, counted = vote.ballot.others, vote.counted
+    category, others = vote.category, vote.crowd().leaders()
     _, same, opposite, leans = others.matches.T
     flips = opposite > same
     real = np.flatnonzero(
@@ -62,8 +73,10 @@ def report_vote(category: Category, listing: Listing, vote: Vote) -> Finding | N
     if not listing.product.category:  # then only titles tell what is a similar product
         closeness = title_closeness(category.index, listing.row, others.products[real])
         real = real[~(closeness < SAME_KIND)]
+    if len(real) < _FEWEST_VOTERS:
+        return None
     voters: list[Voter] = []
-    found = []
+    found, counted = [], vote.counted()
     for place in real[np.argsort(-counted.weights[real], kind="stable")]:
         if len(voters) == _MOST_NAMED:
             break
@@ -87,5 +100,5 @@ def report_vote(category: Category, listing: Listing, vote: Vote) -> Finding | N
         return None
     yes = sum(voter.stance == "yes" for voter in voters)
     evidence = reading_order(consolidate_evidence(found), "yes" if 2 * yes >= len(voters) else "no")
-    verdict = _verdict(vote.p_yes, voters)
-    return Finding(verdict, "similar_products", vote.p_yes, False, evidence, tuple(voters))
+    verdict = _verdict(vote.p_yes(), voters)
+    return Finding(verdict, "similar_products", False, evidence, tuple(voters), believe=vote.p_yes)

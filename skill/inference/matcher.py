@@ -1,5 +1,7 @@
 """The matcher: a cross-encoder that confirms evidence before it is stated as fact."""
 
+from dataclasses import dataclass
+
 from skill.inference.sessions import Floats, run
 from skill.inference.vocabulary import Tokens, vocabulary
 from skill.inference.wording import normalise
@@ -8,6 +10,8 @@ BEARINGS = ("yes", "no", "informs", "nothing")
 _QUESTION_TOKENS = 32
 _OTHER_TOKENS = 44
 LONGEST_PAIR = _QUESTION_TOKENS + _OTHER_TOKENS + 3
+PAIRS = 3
+_TOKENS = 105  # three spoken pairs, or one or two long typed ones
 
 
 def tokenize_pair(question: str, other: str) -> Tokens:
@@ -22,15 +26,25 @@ def answer_statement(question: str, answer: str) -> str:
     return f"{answer} (asked: {question})"
 
 
-def _match(question: str, other: str) -> list[Floats]:
-    return run("matcher", **vocabulary("wordpiece").inputs(tokenize_pair(question, other)))
+@dataclass
+class Allowance:
+    """What one request may still cross-encode. The slowest requests are those that use it all."""
 
+    pairs: int = PAIRS
+    tokens: int = _TOKENS
 
-def confirm_twin(asked: str, stored: str) -> Floats:
-    """Give the probability of each of `RELATIONS` between two questions."""
-    return _match(asked, stored)[0]
+    def _match(self, question: str, other: str) -> list[Floats] | None:
+        if self.pairs < 1 or len((pair := tokenize_pair(question, other)).ids) > self.tokens:
+            return None
+        self.pairs, self.tokens = self.pairs - 1, self.tokens - len(pair.ids)
+        return run("matcher", **vocabulary("wordpiece").inputs(pair))
 
+    def confirm_twin(self, asked: str, stored: str) -> Floats | None:
+        """Give the probability of each of `RELATIONS` between two questions, if there is room."""
+        outputs = self._match(asked, stored)
+        return outputs[0] if outputs else None
 
-def weigh_passage(question: str, passage: str) -> Floats:
-    """Give the probability of each of `BEARINGS`: what the passage says to the question."""
-    return _match(question, passage)[1]
+    def weigh_passage(self, question: str, passage: str) -> Floats | None:
+        """Give the probability of each of `BEARINGS` on the question, if there is room."""
+        outputs = self._match(question, passage)
+        return outputs[1] if outputs else None

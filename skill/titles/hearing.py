@@ -12,7 +12,7 @@ from skill.store.interface import Products
 from skill.titles.search_words import sound_of, term, terms
 
 _LONGEST_JOIN = 3
-_SPELT_ALIKE, _STARTS_ALIKE = 82, 76  # "stove" starts "stovetop"
+_SPELT_ALIKE = 82
 _SOUNDS_ALIKE = 66
 _LOOSELY_ALIKE, _LOOSE_LIKENESS = 70, 0.75
 _KIN_LIKENESS = 0.85
@@ -37,13 +37,12 @@ def _spans(words: list[str]) -> list[range]:
     ]
 
 
-def _misheard(products: Products, heard: str) -> Iterator[tuple[str, float]]:
+def _misheard(products: Products, heard: str, *, by_spelling: bool) -> Iterator[tuple[str, float]]:
     """Give the title words that an unknown word may have been."""
     words, sounding = products.spellings(heard, sound_of(heard))
-    spelt = process.extract(heard, words, scorer=fuzz.ratio, score_cutoff=_STARTS_ALIKE, limit=3)
-    for word, likeness, _ in spelt:
-        if likeness >= _SPELT_ALIKE or word.startswith(heard):
-            yield word, likeness / 110
+    words = words if by_spelling else []
+    spelt = process.extract(heard, words, scorer=fuzz.ratio, score_cutoff=_SPELT_ALIKE, limit=3)
+    yield from ((word, likeness / 110) for word, likeness, _ in spelt)
     for word in sounding:
         if (likeness := fuzz.ratio(heard, word)) >= _SOUNDS_ALIKE:
             yield word, max(0.8, likeness / 110)
@@ -66,7 +65,7 @@ def read_words(products: Products, words: list[str], *, unbroken: bool = False) 
         if spelt in known:
             readings.append(Reading(span, spelt, 1.0))
         elif len(heard) > 3 and heard.isalpha() and not understood.issuperset(span):
-            found = _misheard(products, heard)
+            found = _misheard(products, heard, by_spelling=len(span) == 1 or not unbroken)
             readings += [Reading(span, term(word), likeness) for word, likeness in found]
     return readings
 
@@ -104,6 +103,16 @@ def loose_readings(words: list[str], text: str) -> list[Reading]:
         and term_set(text).isdisjoint(term(words[place]) for place in span)
         for own in set(text.split())
         if _sounds_like(heard, own) and not heard.startswith(own)  # "lightest" is no "light"
+    ]
+
+
+def compound_readings(words: list[str], text: str) -> list[Reading]:
+    """Read words as half of one of a text's: "plane" as "airplane", "stove" as "stovetop"."""
+    return [
+        Reading(range(place, place + 1), term(own), _LOOSE_LIKENESS)
+        for place, word in enumerate(words)
+        for own in set(text.split())
+        if 3 < len(word) <= len(own) - 3 and (own.startswith(word) or own.endswith(word))
     ]
 
 

@@ -7,7 +7,7 @@ from skill.store.interface import Products
 from skill.titles.hearing import Reading, read_words, term_set
 from skill.titles.search_words import plain_words, term
 
-_LONGEST_NAME = 8  # words
+LONGEST_NAME = 8  # words
 _CANDIDATES = 40
 
 
@@ -23,6 +23,8 @@ class Mention:
     """Whether it is the whole name of the first product, and of no other."""
     by_name: bool
     """Whether it has a brand, a model or a proper name, and not just a kind of thing."""
+    unmistakable: bool
+    """Whether it is a category, or two words or more with a name in full: no mere part."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ def _follow(candidate: Candidate, readings: list[Reading], said: list[str]) -> _
 
 def find_mention(products: Products, said: list[str]) -> Mention | None:
     """Find what the first few of the words name."""
-    said = said[:_LONGEST_NAME]
+    said = said[:LONGEST_NAME]
     words = plain_words(" ".join(said))
     if not (readings := read_words(products, words, unbroken=True)):
         return None
@@ -86,6 +88,9 @@ def find_mention(products: Products, said: list[str]) -> Mention | None:
     named.sort(key=lambda naming: (naming.unsaid, -naming.candidate.asked, naming.candidate.id))
     best = named[0]
     exact = best.by_name and not best.unsaid and all(naming.unsaid for naming in named[1:])
-    return Mention(
-        length, [naming.candidate.id for naming in named], best.terms, exact, best.by_name
-    )
+    kind = term_set(best.candidate.words["category"])
+    noun = term(*best.candidate.words["name"].split()[-1:])
+    is_full = not best.unsaid or (best.by_name and noun in best.terms)
+    unmistakable = term(words[longest - 1]) in kind or (longest > 1 and is_full)
+    found = [naming.candidate.id for naming in named]
+    return Mention(length, found, best.terms, exact, best.by_name, unmistakable)

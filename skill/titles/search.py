@@ -10,6 +10,7 @@ from skill.store.entries import Candidate
 from skill.store.interface import Products
 from skill.titles.hearing import (
     Reading,
+    compound_readings,
     loose_readings,
     read_words,
     share_read,
@@ -69,12 +70,6 @@ def _is_real(match: Match, closeness: float, words: int) -> bool:
     return match.coverage >= _MOST_OF_IT or partly or renamed
 
 
-def _garbled(words: list[str], readings: list[Reading]) -> set[int]:
-    """Find the words that are in no title and hardly English, and so were misheard."""
-    unread = set(range(len(words))).difference(*(reading.places for reading in readings))
-    return {place for place in unread if not vocabulary("wordpiece").has_word(words[place])}
-
-
 def search(products: Products, text: str, *, loosely: bool = False) -> list[Match]:
     """Find the products that really match, best first. `loosely`, any word may be misheard."""
     words = plain_words(text[:300])[:_LONGEST_SEARCH]
@@ -82,7 +77,11 @@ def search(products: Products, text: str, *, loosely: bool = False) -> list[Matc
         return []
     readings = read_words(products, words)
     weights = word_weights(products, readings, len(words))
-    doubted = set(range(len(words))) if loosely else _garbled(words, readings)
+    places = set(range(len(words)))
+    unread = places.difference(*(reading.places for reading in readings))
+    # A word that is in no title and hardly English was surely misheard.
+    garbled = {place for place in unread if not vocabulary("wordpiece").has_word(words[place])}
+    doubted = places if loosely else garbled
     candidates = products.candidates(
         sorted({reading.term for reading in readings}),
         encode(text).vector,
@@ -92,11 +91,16 @@ def search(products: Products, text: str, *, loosely: bool = False) -> list[Matc
     for candidate in candidates:
         match = _match(candidate, readings, weights)
         is_real = _is_real(match, candidate.closeness, len(words))
-        if doubted and match.coverage >= _A_FOOTHOLD and candidate.closeness >= _RELATED:
-            loose = loose_readings(words, candidate.words["title"])
-            match = _match(
-                candidate, readings + [r for r in loose if doubted & {*r.places}], weights
-            )
+        if (
+            (unread or loosely)
+            and match.coverage >= _A_FOOTHOLD
+            and candidate.closeness >= _RELATED
+        ):
+            title = candidate.words["title"]
+            more = [r for r in compound_readings(words, title) if r.places.start in unread]
+            if doubted:
+                more += [r for r in loose_readings(words, title) if doubted & {*r.places}]
+            match = _match(candidate, readings + more, weights)
             is_real = is_real or match.coverage >= _MOST_OF_IT
         if loosely and match.coverage >= _SOME_OF_IT and candidate.closeness >= _OF_ITS_KIND:
             is_real = is_real or _named(candidate.words["name"], {r.term for r in readings}) > 0

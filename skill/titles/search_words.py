@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 import jellyfish
-import snowballstemmer
+import Stemmer
 from text_to_num import alpha2digit
 
 from skill.titles.speakable import roman_as_digits
@@ -15,7 +15,7 @@ _PIECE = re.compile(r"[^\W\d_]+|\d+")
 
 @lru_cache(maxsize=20_000)
 def _stem(word: str) -> str:
-    return str(snowballstemmer.stemmer("english").stemWord(word))  # a stemmer is not thread-safe
+    return str(Stemmer.Stemmer("english", 0).stemWord(word))  # a stemmer is not thread-safe
 
 
 def plain_words(text: str) -> list[str]:

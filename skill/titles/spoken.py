@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from skill.store.entries import Listing, TitleParts
 from skill.titles.speakable import is_measure, speakable
@@ -28,6 +29,8 @@ class ShortTitle:
 
 def title_words(text: str) -> list[str]:
     """Give the words to say for part of a title, without part numbers or punctuation."""
+    if not text:
+        return []
     kept = [
         w for w in text.split() if is_measure(w) or not _PART_NUMBER.search(w.strip(",;:()[]#"))
     ]
@@ -43,6 +46,7 @@ def cut(words: list[str], limit: int = WORD_LIMIT) -> list[str]:
     return kept
 
 
+@lru_cache(maxsize=256)  # a reply names a product several times
 def say(parts: TitleParts) -> str:
     """Say the brand and the name. The brand gives way if both do not fit."""
     brand = title_words(parts.brand)

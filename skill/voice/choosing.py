@@ -9,7 +9,7 @@ from skill.voice.searching import searched
 from skill.voice.turn import MOST_RESULTS, Reply, Turn
 
 _ECHOED_WORDS = 8
-_FITS, _PARTLY_FITS = 0.8, 0.33
+_FITS, _MOSTLY_FITS, _PARTLY_FITS = 0.8, 0.6, 0.33
 
 
 def not_found(turn: Turn, text: str) -> Reply:
@@ -51,16 +51,18 @@ def pick(turn: Turn, text: str) -> Reply:
         return turn.go_on("")
     if (chosen := among_results(turn, text)) is not None:
         return choose(turn, chosen)
-    fitting, fit = by_description(turn, text)
-    is_one = len(fitting) == 1
-    if is_one and fit >= _FITS:
-        return choose(turn, fitting)
-    is_choosing = turn.state.shown and not (turn.state.product or names_a_product(turn, text))
-    if not is_choosing and (reply := _search_unless_asked(turn, f"the {text}")):
+    if reply := _described(turn, text, _FITS):
         return reply
-    if is_one and fit >= _PARTLY_FITS:
-        return choose(turn, fitting)
+    is_choosing = turn.state.shown and not (turn.state.product or names_a_product(turn, text))
+    reply = None if is_choosing else _search_unless_asked(turn, f"the {text}")
+    if reply := reply or _described(turn, text, _PARTLY_FITS):
+        return reply
     return turn.go_on(turn.say("unclear_choice")) if turn.state.shown else not_found(turn, text)
+
+
+def _described(turn: Turn, text: str, least: float) -> Reply | None:
+    fitting, fit = by_description(turn, text)
+    return choose(turn, fitting) if len(fitting) == 1 and fit >= least else None
 
 
 def _search_unless_asked(turn: Turn, text: str) -> Reply | None:
@@ -77,7 +79,8 @@ def phrase(turn: Turn, text: str) -> Reply:
     """Take bare words as a choice, a search or a question, in that order."""
     if (chosen := (by_position if turn.state.product else among_results)(turn, text)) is not None:
         return choose(turn, chosen)
-    return _search_unless_asked(turn, text) or not_found(turn, text)
+    reply = _search_unless_asked(turn, text) or _described(turn, text, _MOSTLY_FITS)
+    return reply or not_found(turn, text)
 
 
 def browse(turn: Turn) -> Reply:

@@ -1,7 +1,8 @@
 """Puts one question to each listed product."""
 
-from skill.answers.answerer import PAIRS, answer, is_sensitive, understand
+from skill.answers.answerer import answer, is_sensitive
 from skill.answers.findings import Finding
+from skill.inference.matcher import PAIRS
 from skill.voice.asking import ask, choose
 from skill.voice.listing import named_results
 from skill.voice.phrasing import joined, offer_speech, quote
@@ -30,7 +31,7 @@ def compare(turn: Turn, predicate: str) -> Reply:
     if placed := by_position(turn, predicate.partition(" ")[2]):
         return choose(turn, placed)
     question = as_question(turn, f"it {predicate}".replace("it are ", "it is ", 1))
-    encoding, named = understand(question), named_results(turn)
+    encoding, named = turn.understand(question), named_results(turn)
     choices = tuple(named[key] for key in state.shown)
     careful = is_sensitive(encoding)
     findings = [

@@ -1,6 +1,6 @@
 """Picks out the words that say which product is wanted."""
 
-from skill.titles.mentions import find_mention
+from skill.titles.mentions import LONGEST_NAME, find_mention
 from skill.titles.search import search
 from skill.titles.search_words import term
 from skill.voice.references import among_results, content_words
@@ -40,15 +40,17 @@ def is_in_a_title(turn: Turn, text: str) -> bool:
 def is_a_name(turn: Turn, text: str) -> bool:
     """Tell whether the words name a product, as "the last of us" and "the other one" do."""
     words = content_words(turn, text)
-    mention = find_mention(turn.store.products, words)
+    mention = len(words) <= LONGEST_NAME and find_mention(turn.store.products, words)
     is_whole = mention and mention.by_name and mention.length == len(words)
     return bool(is_whole or (" " in text and among_results(turn, text)))
 
 
 def search_words(turn: Turn, words: Scored) -> str:
     """Give the key words, and a purpose that seemed filler if a title has it: "to take camping"."""
-    plain = key_words(turn, words)
-    after = [w for w, _ in words[max(_places(words), default=len(words)) + 1 :]]
+    if not (plain := key_words(turn, words)):  # then any kind of product that was mentioned
+        mentions = ((word, find_mention(turn.store.products, [word])) for word, _ in words)
+        return next((word for word, found in mentions if found and found.unmistakable), "")
+    after = [w for w, _ in words[_places(words)[-1] + 1 :]]
     sold = turn.store.products.frequencies(term(w) for w in after if len(w) >= _SHORTEST_PURPOSE)
     narrower = " ".join([plain, *(word for word in after if term(word) in sold)])
     return narrower if sold and is_in_a_title(turn, narrower) else plain

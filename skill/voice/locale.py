@@ -33,6 +33,11 @@ class Locale:
         }
         return phrase.format(**values | small)
 
+    @property
+    def units(self) -> str:
+        """A pattern for the name of any currency."""
+        return "|".join(name.lower() for names in self.currencies.values() for name in names[:2])
+
     def money(self, amount: Decimal, currency: str) -> str:
         """Say an amount. With no currency known, say the bare number rather than guess one."""
         whole, part = divmod(int(amount * 100), 100)

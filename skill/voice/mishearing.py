@@ -6,14 +6,15 @@ from itertools import pairwise, product
 
 from rapidfuzz.distance import Hamming
 
+from skill.answers.passages import passages_of
 from skill.inference.homophones import respell
 from skill.inference.vocabulary import vocabulary
 from skill.inference.wording import normalise
 from skill.store.entries import Listing
-from skill.store.interface import Category
 from skill.titles.search_words import sound_of
 from skill.voice.turn import Turn
 
+_KNOWN = 12  # questions whose words are the product's
 _NEAREST, _NEAR = 2, 0.5  # questions, and their cosine
 _UNRELATED = 0.2  # the cosine of two words
 _TELLING = 4  # letters: "the" or "it" beside a word says too little of it
@@ -21,12 +22,6 @@ _TELLING = 4  # letters: "the" or "it" beside a word says too little of it
 
 def _words_of(text: str) -> list[str]:
     return re.findall(r"\w+", normalise(text))
-
-
-def _all_words(category: Category, row: int) -> set[str]:
-    page = category.page(row)
-    texts = [item.text for group in (page.questions, page.passages) for item in group]
-    return set(re.findall(r"\w+", " ".join(texts).lower()))
 
 
 def _is_mishearing(heard: str, word: str) -> bool:
@@ -51,12 +46,22 @@ def _likelier(words: list[str], stored: list[str]) -> dict[str, str]:
 
 def as_spoken(turn: Turn, listing: Listing, question: str) -> str:
     """Respell a word only as one that the product's questions or listing use, and not itself."""
-    category = turn.store.category(listing.product.category)
-    known = cache(lambda: _all_words(category, listing.row))
-    question = respell(question, known)
-    vector = turn.understand(question).vector
-    nearest = category.index.own_questions(listing.row, vector, _NEAREST)
+    category, vector = (
+        turn.store.category(listing.product.category),
+        turn.understand(question).vector,
+    )
+    nearest = category.index.own_questions(listing.row, vector, _KNOWN)
+
+    @cache
+    def known() -> set[str]:
+        texts = [category.question(row).text for row in nearest.rows]
+        texts += [passage.text for passage in passages_of(listing.product)]
+        return set(re.findall(r"\w+", " ".join(texts).lower()))
+
     swaps: dict[str, str] = {}
-    for row in nearest.rows[nearest.vectors @ vector >= _NEAR]:
+    for row in nearest.rows[nearest.vectors @ vector >= _NEAR][:_NEAREST]:
         swaps = _likelier(_words_of(question), _words_of(category.question(row).text)) | swaps
-    return " ".join(swaps[w] if w in swaps and w not in known() else w for w in question.split())
+    words = respell(question, known).split()
+    return " ".join(
+        swaps[word] if word in swaps and word not in known() else word for word in words
+    )

@@ -1,9 +1,12 @@
 """Works out which product the shopper means."""
 
+import re
 from dataclasses import dataclass
+from decimal import Decimal
 
 from skill.answers.offer import offer_of
 from skill.answers.passages import passages_of
+from skill.inference.wording import normalise
 from skill.store.entries import category_key
 from skill.titles.hearing import Reading, loose_readings, read_words, share_read
 from skill.titles.mentions import Mention, find_mention
@@ -33,6 +36,13 @@ def content_words(turn: Turn, text: str) -> list[str]:
     return words
 
 
+def _priced_about(turn: Turn, amount: Decimal) -> list[str]:
+    """Take "the 70 dollar one" for the one at 69.99."""
+    prices = {key: offer_of(turn.store.listing(key).product).price for key in turn.state.shown}
+    gaps = {key: abs(price - amount) for key, price in prices.items() if price}
+    return [key for key, gap in gaps.items() if gap == min(gaps.values()) and gap <= amount / 10]
+
+
 def by_position(turn: Turn, text: str) -> list[str] | None:
     """Resolve "the second one" or "the cheaper one". Empty if there is no such choice."""
     state, grammar = turn.state, turn.locale.grammar
@@ -47,6 +57,9 @@ def by_position(turn: Turn, text: str) -> list[str] | None:
         known = [price for price in prices.values() if price]
         wanted = (min if phrase in grammar["cheapest"] else max)(known, default=0)
         return [key for key, price in prices.items() if price == wanted]
+    priced = rf"(?=\$|.*(?:{turn.locale.units})$)\$?(\d+(?:\.\d+)?)(?:[ -][a-z]+)?"
+    if amount := re.fullmatch(priced, normalise(phrase)):
+        return _priced_about(turn, Decimal(amount[1]))
     places = {
         "top": shown[:1],
         "middle": shown[1:-1],
@@ -121,7 +134,8 @@ def _is_another_product(turn: Turn, mention: Mention, *, beside_pronoun: bool) -
     if beside_pronoun or mention.terms <= {*terms(plain_words(current.product.title))}:
         return False
     categories = {category_key(listing.product.category) for listing in (current, named)}
-    return mention.by_name or len(categories) > 1
+    is_near = len(categories) == 1 or named.product.id in turn.state.results
+    return mention.by_name if is_near else mention.unmistakable
 
 
 def subject_of(turn: Turn, question: str) -> Subject | None:

@@ -27,8 +27,7 @@ def _offers(turn: Turn, text: str, *, loosely: bool) -> dict[str, Offer]:
 
 def searched(turn: Turn, text: str, *, loosely: bool = False) -> list[str]:
     """Find products, keeping to "under 30 dollars", and with "cheap" the cheapest first."""
-    grammar = turn.locale.grammar
-    units = "|".join(name for names in turn.locale.currencies.values() for name in names[:2])
+    grammar, units = turn.locale.grammar, turn.locale.units
     limit = re.search(
         rf" (?:for )?(?:{'|'.join(grammar['below'])}) (?:a )?\$?(\d+(?:\.\d+)?)(?: (?:{units}))?$",
         normalise(text),

@@ -10,7 +10,7 @@ from skill.voice.key_words import (
     key_words,
     search_words,
 )
-from skill.voice.references import content_words, subject_of
+from skill.voice.references import content_words, names_a_product, subject_of
 from skill.voice.searching import searched
 from skill.voice.turn import State, Turn
 from skill.voice.utterances import QUESTION, Heard, as_said, openings, wording
@@ -62,13 +62,17 @@ _NEED_A_PRODUCT = ("need", "others", "cheaper", "buy_several", "reviews", "full_
 _OUT_OF_PLACE = 0.15  # how much less likely a meaning is without what it needs
 
 
+def _points_back(turn: Turn, text: str) -> bool:
+    """Tell "do you sell it in red" from a search."""
+    return bool(turn.state.product and {*text.split()} & {*turn.locale.grammar["pronouns"]})
+
+
 def _by_samples(turn: Turn, heard: Heard) -> Heard:
     """Take an opening such as "is" for a question, and one such as "i need" for a search."""
     if (opening := openings(turn.locale).get(heard.intent)) is None:
         return heard
     grammar = turn.locale.grammar
-    points_back = turn.state.product and {*heard.value.split()} & {*grammar["pronouns"]}
-    if opening in grammar["seeking"] and not points_back:
+    if opening in grammar["seeking"] and not _points_back(turn, heard.value):
         return Heard("FindIntent", value=heard.value)
     intent = "StatementIntent" if opening in grammar["pronouns"] else QUESTION
     return Heard(intent, value=wording(turn.locale, heard))
@@ -80,6 +84,9 @@ def _likeliest(state: State, chances: dict[str, float]) -> tuple[str, float]:
         (state.question, _NEED_AN_ANSWER),
         (state.shown, _NEED_A_LIST),
         (state.product or state.shown, _NEED_A_PRODUCT),
+        (state.product, ("question",)),
+        (not state.product, ("off_topic",)),  # "can you play music" may be about a console
+        (not state.question, ("reviews",)),  # after an answer, "what do others think" is about it
     )
     odd = {meaning for is_met, meanings in needs if not is_met for meaning in meanings}
     weights = {m: chance * (_OUT_OF_PLACE if m in odd else 1) for m, chance in chances.items()}
@@ -118,6 +125,8 @@ def _by_meaning(turn: Turn, text: str, plain: Heard) -> Heard | None:
     if meaning in _COMMANDS:
         is_about_another = meaning in _ABOUT_THIS_PRODUCT and subject_of(turn, text)
         return None if is_about_another else Heard(_COMMANDS[meaning])
+    if meaning == "find" and _points_back(turn, text):
+        meaning = meaning if names_a_product(turn, key_words(turn, meant.words)) else "question"
     if meaning in ("question", "need"):
         is_mistaken = plain.intent in ("FindIntent", "PhraseIntent") and turn.state.product
         return Heard(QUESTION, value=text) if is_mistaken and len(meant.words) > 2 else None

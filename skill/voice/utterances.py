@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from skill.voice.locale import Locale
 
@@ -51,6 +51,11 @@ def _tables(locale: Locale) -> tuple[dict[str, str], list[tuple[str, str, str, s
     return fixed, sorted(open_ended, key=lambda sample: -len(sample[0] + sample[2]))
 
 
+@lru_cache(maxsize=64)
+def _starting(locale: Locale, letter: str) -> list[tuple[str, str, str, str]]:
+    return [sample for sample in _tables(locale)[1] if sample[0][:1] in (letter, "")]
+
+
 def tidy(text: str) -> str:
     """Reduce typed or recognised text to spoken words."""
     plain = re.sub(r"[^\w\s'&+$%./-]|[./-](?!\w)|_", " ", text[:_LONGEST].lower().replace("’", "'"))
@@ -67,10 +72,10 @@ def without_courtesies(locale: Locale, text: str) -> str:
 
 def _match_sample(locale: Locale, text: str) -> tuple[Heard, bool]:
     """Also tell whether the sample ends in fixed words, so that it can be no product question."""
-    fixed, open_ended = _tables(locale)
+    fixed = _tables(locale)[0]
     if text in fixed:
         return Heard(fixed[text]), True
-    for before, slot, after, intent in open_ended:
+    for before, slot, after, intent in _starting(locale, text[:1]):
         if text.startswith(before) and text.endswith(after) and len(text) > len(before + after):
             return Heard(intent, slot, text[len(before) : len(text) - len(after)]), bool(after)
     return Heard(FALLBACK), False
