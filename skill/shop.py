@@ -72,7 +72,7 @@ class Shop:
         store = self.home.get()
         listing = store.listing(product)
         finding = answer(store, listing, question, understand(question))
-        p_yes = round(finding.believe(), 4) if finding.believe else None
+        p_yes = None if (belief := finding.p_yes) is None else round(belief, 4)
         speech = tell(locale(), finding, listing).speech
         return Answer(
             finding.verdict, finding.source, p_yes, finding.sensitive, speech, finding.evidence

@@ -53,8 +53,11 @@ def test_offers_nothing_unrelated(shop, words):
     assert shop.search(words) == []
 
 
-def test_a_word_that_only_ends_like_a_titles_finds_nothing(demo):
-    assert demo.search("electric toothbrush") == []
+@pytest.mark.parametrize(
+    "words", ["electric toothbrush", "travel duffle", "mini muffins", "beef franks", "lcd monitor"]
+)
+def test_sharing_a_word_with_another_kind_of_product_is_no_match(demo, words):
+    assert demo.search(words) == []
 
 
 @pytest.mark.parametrize(

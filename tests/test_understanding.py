@@ -1,5 +1,7 @@
 """Free words and misheard words."""
 
+import re
+
 import pytest
 
 from skill.inference import encoder
@@ -25,7 +27,6 @@ def meant(shop, said, **state):
         ("save that again", "AMAZON.RepeatIntent"),
         ("what else is included", QUESTION),
         ("what's the price of shipping", QUESTION),
-        ("how much is a double stroller", QUESTION),
         ("how do you know when the brake is on", QUESTION),
         ("can i buy a rain cover for it", QUESTION),
         ("i want to take it on a plane", QUESTION),
@@ -34,6 +35,72 @@ def meant(shop, said, **state):
 def test_a_reworded_command_is_a_command_and_a_question_is_not(demo, said, intent):
     state = {"results": ["breeze", "dash"], "product": "breeze", "question": "does it fold"}
     assert meant(demo, said, **state).intent == intent
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "i don't want to buy it",
+        "don't add it to my cart",
+        "i'm not ready to buy it yet",
+        "i already bought it",
+        "i might buy it later",
+        "no that's too heavy",
+        "i'll have a couple of kettles",
+        "buy that kettle",
+    ],
+)
+def test_nothing_is_bought_or_ended_unasked(demo, said):
+    conversation = demo.chat()
+    conversation.say("find the breeze stroller")
+    assert "link" not in conversation.say(said).speech
+    assert conversation.attributes is not None
+
+
+@pytest.mark.parametrize(
+    "between", ["not the second one", "i changed my mind", "what's the difference"]
+)
+def test_second_thoughts_drop_a_waiting_purchase(demo, between):
+    conversation = demo.chat()
+    speeches = [
+        conversation.say(said).speech for said in ("find a kettle", "buy it", between, "the first")
+    ]
+    assert "link" not in " ".join(speeches)
+
+
+@pytest.mark.parametrize(
+    ("said", "product"),
+    [
+        ("how much is a double stroller", "duo"),
+        ("what's the full name of the swift kettle", "swift"),
+        ("is the gooseneck kettle in stock", "goose"),
+        ("what does this stroller cost", "breeze"),
+    ],
+)
+def test_a_command_may_name_its_product(demo, said, product):
+    conversation = Conversation(demo.skill.handle, attributes={"product": "breeze"})
+    assert "don't know" not in conversation.say(said).speech
+    assert conversation.attributes["product"] == product
+
+
+def test_the_cheapest_of_another_kind_is_a_new_search(demo):
+    conversation = demo.chat()
+    conversation.say("find a kettle")
+    assert "First, Tottenby Umbrella" in conversation.say("find the cheapest stroller").speech
+
+
+@pytest.mark.parametrize("said", ["bars without nuts", "nut free bars", "i need bars with no nuts"])
+def test_what_is_ruled_out_is_not_found(shop_of, said):
+    titles = {"nuts": "Fruit and Nut Bars", "figs": "Fig Bars, Nut Free"}
+    conversation = shop_of([{"id": key, "title": title} for key, title in titles.items()]).chat()
+    conversation.say(said)
+    assert conversation.attributes["results"] == ["figs"]
+
+
+def test_a_listed_product_is_picked_by_about_its_price(demo):
+    conversation = Conversation(demo.skill.handle, attributes={"results": ["raid", "ghost"]})
+    conversation.say("the seventy dollar one")
+    assert conversation.attributes["product"] == "ghost"
 
 
 def test_only_the_key_words_are_searched_for(demo):
@@ -113,5 +180,5 @@ def test_a_word_that_means_something_near_is_never_respelt(shop_of, stored, aske
 )
 def test_a_search_with_one_misheard_word_offers_the_nearest_and_says_so(demo, heard, offered):
     speech = demo.chat().say(f"find {heard}").speech
-    assert speech.startswith(f"I couldn't find {heard}, but")
+    assert re.match("I couldn't find .*, but", speech)
     assert offered in speech

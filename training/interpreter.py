@@ -112,7 +112,7 @@ def main() -> None:
     options = command_line(__doc__, epochs=10, qa="native Q&A files", titles="labelled titles")
     qa = read_rows(*options.qa)
     own, held = hold_out(utterances.written(), lambda utterance: utterance.text)
-    asked, held_asked = hold_out(utterances.questions(qa, 7000), lambda utterance: utterance.text)
+    asked, held_asked = hold_out(utterances.questions(qa, 6000), lambda utterance: utterance.text)
     uses = Counter(word for row in qa for word in row["question"].lower().split())
     made = utterances.with_other_products(own, read_rows(*options.titles), 3000)
     made += utterances.misheard(own + some(asked, 3000), {w for w, n in uses.items() if n >= 10})

@@ -7,13 +7,13 @@ from difflib import SequenceMatcher
 
 from skill.inference.wording import normalise
 from skill.voice.locale import locale
-from skill.voice.utterances import as_said, match, tidy, wording
+from skill.voice.utterances import match, rematched, tidy, wording
 from training.data import Row, read_examples
 from training.loop import some
 from training.sounds import sound_alikes
 
 _MARKED = re.compile(r"\[[^\]]*\]")
-_LONGEST = 18  # words
+_TERSE, _LONGEST = 6, 18  # words
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Utterance:
 
     def received(self) -> tuple[str, list[bool]]:
         """Give the words as the skill restores them from a slot, and tell which are key."""
-        heard = as_said(locale(), match(locale(), self.text))
+        heard = rematched(locale(), match(locale(), self.text))
         text = normalise(wording(locale(), heard) if heard.value else self.text)
         parts = enumerate(re.split(r"[\[\]]", normalise(self.marked)))
         said = [(word, bool(n % 2)) for n, part in parts for word in part.split()]
@@ -47,11 +47,12 @@ def written() -> list[Utterance]:
 
 
 def questions(qa: list[Row], count: int) -> list[Utterance]:
-    """Draw real questions, and as many of our own spoken ones."""
+    """Draw `count` each of real questions, those as short as a command, and our own."""
     real = {tidy(row["question"]) for row in qa}
     own = {r[form] for r in read_examples("rewordings") for form in ("close", "loose", "different")}
-    short = (sorted(t for t in texts if 2 < len(t.split()) <= _LONGEST) for texts in (real, own))
-    return [Utterance("question", text) for texts in short for text in some(texts, count)]
+    terse = {text for text in real if len(text.split()) <= _TERSE}
+    groups = (sorted(t for t in g if 2 < len(t.split()) <= _LONGEST) for g in (real, terse, own))
+    return [Utterance("question", text) for texts in groups for text in some(texts, count)]
 
 
 def with_other_products(

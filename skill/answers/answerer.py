@@ -126,8 +126,10 @@ def answer(
     sensitive = is_sensitive(encoding) or any(t.question.sensitive >= SENSITIVE for t in twins)
     own = own_answers(twins, yes_no=yes_no, sensitive=sensitive)
     is_answered = bool(own.evidence) and any(twin.confirmed for twin in twins)
-    if is_answered and passages:  # one is enough, and needed, to catch a listing that disagrees
-        passages, allowance.tokens = passages[:1], max(allowance.tokens, LONGEST_PAIR)
+    # Once owners have answered, one passage is enough to catch a listing that says otherwise.
+    passages = passages[:1] if is_answered else passages
+    if passages and (is_answered or sensitive):  # then the first is worth any wait
+        allowance.tokens = max(allowance.tokens, LONGEST_PAIR)
     quote = best_quote(listing.product.id, question, passages, allowance, yes_no=yes_no)
     if sensitive:
         return _careful_finding(own, quote)

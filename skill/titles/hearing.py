@@ -66,7 +66,8 @@ def read_words(products: Products, words: list[str], *, unbroken: bool = False) 
             readings.append(Reading(span, spelt, 1.0))
         elif len(heard) > 3 and heard.isalpha() and not understood.issuperset(span):
             found = _misheard(products, heard, by_spelling=len(span) == 1 or not unbroken)
-            readings += [Reading(span, term(word), likeness) for word, likeness in found]
+            own = words[span.start : span.stop]  # "lcd monitor" is not "monitor" misheard
+            readings += [Reading(span, term(w), alike) for w, alike in found if w not in own]
     return readings
 
 

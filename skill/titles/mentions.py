@@ -19,6 +19,7 @@ class Mention:
     products: list[str]
     """Those that it names, likeliest first."""
     terms: frozenset[str]
+    last_term: str
     exact: bool
     """Whether it is the whole name of the first product, and of no other."""
     by_name: bool
@@ -91,6 +92,7 @@ def find_mention(products: Products, said: list[str]) -> Mention | None:
     kind = term_set(best.candidate.words["category"])
     noun = term(*best.candidate.words["name"].split()[-1:])
     is_full = not best.unsaid or (best.by_name and noun in best.terms)
-    unmistakable = term(words[longest - 1]) in kind or (longest > 1 and is_full)
+    last = term(words[longest - 1])
+    unmistakable = last in kind or (longest > 1 and is_full)
     found = [naming.candidate.id for naming in named]
-    return Mention(length, found, best.terms, exact, best.by_name, unmistakable)
+    return Mention(length, found, best.terms, last, exact, best.by_name, unmistakable)

@@ -22,6 +22,7 @@ from skill.titles.search_words import plain_words, term
 _LONGEST_SEARCH = 16  # words
 _CANDIDATES = 60
 _MOST_OF_IT = 0.72
+_MUCH_OF_IT = 0.62
 _SOME_OF_IT = 0.4
 _A_FOOTHOLD, _RELATED = 0.15, 0.3  # what a loose match needs as heard: coverage and cosine
 _OF_ITS_KIND = 0.45
@@ -64,10 +65,52 @@ def _match(candidate: Candidate, readings: list[Reading], weights: list[float]) 
     )
 
 
-def _is_real(match: Match, closeness: float, words: int) -> bool:
-    partly = match.coverage >= _SOME_OF_IT and closeness >= _CLOSE_IN_MEANING
-    renamed = words <= _OTHER_NAME and closeness >= _SAME_IN_MEANING
-    return match.coverage >= _MOST_OF_IT or partly or renamed
+def _says_its_kind(candidate: Candidate, readings: list[Reading]) -> bool:
+    """Tell "travel kettle" from "travel duffle", for a product that is a kettle."""
+    noun = candidate.words["name"].split()[-1:]
+    kinds = term_set(candidate.words["category"]) | {term(*noun)}
+    return any(reading.term in kinds for reading in readings)
+
+
+@dataclass(frozen=True)
+class _Search:
+    """Some words, and how they can be read."""
+
+    words: list[str]
+    readings: list[Reading]
+    weights: list[float]
+    loosely: bool
+
+    def _unread(self) -> set[int]:
+        return set(range(len(self.words))).difference(*(r.places for r in self.readings))
+
+    def _guesses(self, title: str) -> list[Reading]:
+        """Read the words that no title has as this one's. Real words are doubted only `loosely`."""
+        unread, known = self._unread(), vocabulary("wordpiece")
+        garbled = {place for place in unread if not known.has_word(self.words[place])}
+        guesses = [r for r in compound_readings(self.words, title) if r.places.start in unread]
+        loose = loose_readings(self.words, title) if garbled or self.loosely else []
+        return guesses + [r for r in loose if self.loosely or garbled & {*r.places}]
+
+    def match(self, candidate: Candidate) -> Match | None:
+        """Score a candidate, if it is a real match."""
+        match, closeness = _match(candidate, self.readings, self.weights), candidate.closeness
+        is_its_kind = match.coverage >= _MUCH_OF_IT or _says_its_kind(candidate, self.readings)
+        partly = match.coverage >= _SOME_OF_IT and closeness >= _CLOSE_IN_MEANING and is_its_kind
+        renamed = len(self.words) <= _OTHER_NAME and closeness >= _SAME_IN_MEANING
+        is_real = match.coverage >= _MOST_OF_IT or partly or renamed
+        if self.loosely and match.coverage >= _SOME_OF_IT and closeness >= _OF_ITS_KIND:
+            is_real = (
+                is_real or _named(candidate.words["name"], {r.term for r in self.readings}) > 0
+            )
+        has_foothold = match.coverage >= _A_FOOTHOLD and closeness >= _RELATED
+        if has_foothold and (self.loosely or self._unread()):
+            readings = self.readings + self._guesses(candidate.words["title"])
+            guessed = _match(candidate, readings, self.weights)
+            is_plausible = self.loosely or _says_its_kind(candidate, readings)
+            if is_plausible and guessed.coverage >= _MOST_OF_IT:
+                return guessed
+        return match if is_real else None
 
 
 def search(products: Products, text: str, *, loosely: bool = False) -> list[Match]:
@@ -76,36 +119,13 @@ def search(products: Products, text: str, *, loosely: bool = False) -> list[Matc
     if not words:
         return []
     readings = read_words(products, words)
-    weights = word_weights(products, readings, len(words))
-    places = set(range(len(words)))
-    unread = places.difference(*(reading.places for reading in readings))
-    # A word that is in no title and hardly English was surely misheard.
-    garbled = {place for place in unread if not vocabulary("wordpiece").has_word(words[place])}
-    doubted = places if loosely else garbled
+    sought = _Search(words, readings, word_weights(products, readings, len(words)), loosely)
     candidates = products.candidates(
         sorted({reading.term for reading in readings}),
         encode(text).vector,
         _CANDIDATES,
     )
-    matches = []
-    for candidate in candidates:
-        match = _match(candidate, readings, weights)
-        is_real = _is_real(match, candidate.closeness, len(words))
-        if (
-            (unread or loosely)
-            and match.coverage >= _A_FOOTHOLD
-            and candidate.closeness >= _RELATED
-        ):
-            title = candidate.words["title"]
-            more = [r for r in compound_readings(words, title) if r.places.start in unread]
-            if doubted:
-                more += [r for r in loose_readings(words, title) if doubted & {*r.places}]
-            match = _match(candidate, readings + more, weights)
-            is_real = is_real or match.coverage >= _MOST_OF_IT
-        if loosely and match.coverage >= _SOME_OF_IT and candidate.closeness >= _OF_ITS_KIND:
-            is_real = is_real or _named(candidate.words["name"], {r.term for r in readings}) > 0
-        if is_real:
-            matches.append(match)
+    matches = [*filter(None, map(sought.match, candidates))]
     best = max((match.coverage for match in matches), default=0)
     kept = (match for match in matches if match.coverage >= best - _NEAR_THE_BEST)
     return sorted(kept, key=lambda match: (-match.score, match.id))

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from skill.answers.answerer import answer
 from skill.voice.buying import buy
 from skill.voice.listing import current_name, introduce, read_results
-from skill.voice.mishearing import as_spoken
+from skill.voice.mishearing import mended
 from skill.voice.phrasing import FIRST_REPLY_WORDS, joined, name_of, tell, unheard, word_count
-from skill.voice.references import among_results, as_question, subject_of
+from skill.voice.picking import among_results
+from skill.voice.rewording import as_question
+from skill.voice.subjects import subject_of
 from skill.voice.turn import Reply, Turn
 
 _SHORT_PROMPT = 2  # words
@@ -16,7 +18,7 @@ _SHORT_PROMPT = 2  # words
 def _answer(turn: Turn, question: str, *, say_which: bool) -> Reply:
     state, locale = turn.state, turn.locale
     listing = turn.store.listing(state.product)
-    question = as_spoken(turn, listing, question)
+    question = mended(turn, listing, question)
     finding = answer(turn.store, listing, question, turn.understand(question))
     state.question, state.pending, state.voters_heard = question, "", 0
     turn.count(finding)

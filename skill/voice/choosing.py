@@ -4,8 +4,9 @@ from skill.titles.mentions import find_mention
 from skill.titles.speakable import speakable
 from skill.voice.asking import ask, choose
 from skill.voice.listing import read_results
-from skill.voice.references import among_results, by_description, by_position, names_a_product
+from skill.voice.picking import among_results, by_description, by_position
 from skill.voice.searching import searched
+from skill.voice.subjects import names_a_product
 from skill.voice.turn import MOST_RESULTS, Reply, Turn
 
 _ECHOED_WORDS = 8
@@ -17,7 +18,8 @@ def not_found(turn: Turn, text: str) -> Reply:
     query = speakable(" ".join(text.split()[:_ECHOED_WORDS]))
     # With "a walnut kettle" not in the shop, its kettles are still worth hearing.
     kind = find_mention(turn.store.products, text.split()[-1:])
-    is_kind = kind and not kind.by_name and len(kind.products) > 1
+    is_ruled_out = turn.locale.has("negations", text)  # the last word of "without nuts"
+    is_kind = kind and not (kind.by_name or is_ruled_out) and len(kind.products) > 1
     near = searched(turn, text, loosely=True) or (kind.products if kind and is_kind else [])
     if near and not turn.state.buying:
         turn.state.pending = ""
@@ -42,7 +44,9 @@ def find(turn: Turn, text: str) -> Reply:
     is_choice = words[0] == "the" and words[-1] == "one"
     if (chosen := (among_results if is_choice else by_position)(turn, text)) is not None:
         return choose(turn, chosen)
-    return _show(turn, found, text) if (found := searched(turn, text)) else not_found(turn, text)
+    if found := searched(turn, text):
+        return _show(turn, found, text)
+    return (words[-1] == "one" and _described(turn, text, _MOSTLY_FITS)) or not_found(turn, text)
 
 
 def pick(turn: Turn, text: str) -> Reply:
@@ -68,7 +72,7 @@ def _described(turn: Turn, text: str, least: float) -> Reply | None:
 def _search_unless_asked(turn: Turn, text: str) -> Reply | None:
     """Search, if the words name a product or none is at hand. If one is, they ask about it."""
     product = turn.state.product
-    if any(word in turn.locale.grammar["pronouns"] for word in text.split()):
+    if turn.locale.has("pronouns", text):
         return ask(turn, text)
     if (not product or names_a_product(turn, text)) and (found := searched(turn, text)):
         return _show(turn, found, text)

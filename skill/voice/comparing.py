@@ -6,7 +6,8 @@ from skill.inference.matcher import PAIRS
 from skill.voice.asking import ask, choose
 from skill.voice.listing import named_results
 from skill.voice.phrasing import joined, offer_speech, quote
-from skill.voice.references import as_question, by_position
+from skill.voice.picking import by_position
+from skill.voice.rewording import as_question
 from skill.voice.turn import PAGE, Reply, Turn
 
 
@@ -40,7 +41,7 @@ def compare(turn: Turn, predicate: str) -> Reply:
         if not careful
     ]
     # Whichever the shopper picks, they hear its evidence.
-    state.product, state.question, state.pending = "", "", question
+    state.product, state.question, state.pending, state.buying = "", "", question, False
     if careful or any(finding.sensitive for finding in findings):
         return Reply(turn.say("compare_sensitive"), turn.say("ask_which"), choices)
     for finding in findings:

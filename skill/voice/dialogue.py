@@ -11,18 +11,20 @@ from skill.voice.comparing import compare
 from skill.voice.listing import current_name, describe, full_name, offer, reviews, turn_page
 from skill.voice.locale import Locale
 from skill.voice.phrasing import offer_speech
-from skill.voice.references import among_results, names_a_product, with_new_object
+from skill.voice.picking import among_results
+from skill.voice.rewording import with_new_object
 from skill.voice.searching import searched
+from skill.voice.subjects import names_a_product, other_named
 from skill.voice.turn import Reply, State, Turn
 from skill.voice.understanding import as_meant
-from skill.voice.utterances import ENDINGS, QUESTION, Heard, as_said, match
+from skill.voice.utterances import ENDINGS, QUESTION, Heard, match, rematched
 
 Action = Callable[[Turn, str], Reply]
 
 
 def is_farewell(locale: Locale, heard: Heard) -> bool:
     """Tell whether the shopper says "stop", which must work even with no store."""
-    return as_said(locale, heard).intent in ENDINGS
+    return rematched(locale, heard).intent in ENDINGS
 
 
 def launch(turn: Turn) -> Reply:
@@ -47,7 +49,9 @@ def _about_product(action: Callable[[Turn, Listing], Reply]) -> Action:
         state = turn.state
         products = [state.product] if state.product else state.shown
         pointing = turn.locale.grammar["pronouns"] + turn.locale.grammar["demonstratives"]
-        if text and text.split()[0] not in pointing:
+        if text and text.split()[0] in pointing:
+            text = other_named(turn, text)  # "buy that kettle"
+        if text:
             chosen = among_results(turn, text)
             if (
                 action is describe
@@ -71,7 +75,9 @@ def _about_product(action: Callable[[Turn, Listing], Reply]) -> Action:
     return act
 
 
-def _price(turn: Turn, _: str) -> Reply:
+def _price(turn: Turn, named: str) -> Reply:
+    if named:
+        return ask(turn, f"how much is the {named}")
     if not turn.state.product:
         return (
             compare(turn, "costs how much")
@@ -126,6 +132,11 @@ def _start_over(turn: Turn) -> Reply:
     return turn.go_on(turn.say("fine"))
 
 
+def _pause(turn: Turn) -> Reply:
+    turn.state.buying = False
+    return turn.go_on(turn.say("fine"))
+
+
 def _help(turn: Turn) -> Reply:
     if not turn.state.product:
         return turn.go_on(turn.say("help"))
@@ -168,10 +179,12 @@ _ACTIONS: dict[str, Action] = {
     "OthersIntent": _plain(reconsidering.others),
     "CheaperIntent": _plain(reconsidering.cheaper),
     "CartIntent": _plain(lambda turn: turn.go_on(turn.say("cart_elsewhere"))),
-    "PauseIntent": _plain(lambda turn: turn.go_on(turn.say("fine"))),
+    "PauseIntent": _plain(_pause),
     "OffTopicIntent": _plain(lambda turn: turn.go_on(turn.say("off_topic"))),
     "PriceIntent": _price,
-    "StockIntent": _plain(lambda turn: ask(turn, "is it in stock")),
+    "StockIntent": lambda turn, named: ask(
+        turn, f"is {f'the {named}' if named else 'it'} in stock"
+    ),
     "MoreAnswersIntent": _more,
     "WhyIntent": _after_answer(following_up.why),
     "WhichProductsIntent": _after_answer(following_up.which_products),

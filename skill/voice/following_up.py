@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from skill.answers.answerer import answer, understand
+from skill.answers.answerer import answer
 from skill.answers.excerpts import question_excerpt
 from skill.answers.findings import Finding
 from skill.titles.telling_apart import tell_apart
@@ -14,7 +14,10 @@ def last_finding(turn: Turn) -> Finding:
     """Find the last answer again, which costs less than carrying it in the session."""
     state = turn.state
     return answer(
-        turn.store, turn.store.listing(state.product), state.question, understand(state.question)
+        turn.store,
+        turn.store.listing(state.product),
+        state.question,
+        turn.understand(state.question),
     )
 
 

@@ -33,6 +33,10 @@ class Locale:
         }
         return phrase.format(**values | small)
 
+    def has(self, kind: str, text: str) -> bool:
+        """Tell whether a text has a word of one class of the grammar."""
+        return not {*self.grammar[kind]}.isdisjoint(text.split())
+
     @property
     def units(self) -> str:
         """A pattern for the name of any currency."""

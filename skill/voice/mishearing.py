@@ -11,6 +11,7 @@ from skill.inference.homophones import respell
 from skill.inference.vocabulary import vocabulary
 from skill.inference.wording import normalise
 from skill.store.entries import Listing
+from skill.store.index import top
 from skill.titles.search_words import sound_of
 from skill.voice.turn import Turn
 
@@ -44,7 +45,7 @@ def _likelier(words: list[str], stored: list[str]) -> dict[str, str]:
     }
 
 
-def as_spoken(turn: Turn, listing: Listing, question: str) -> str:
+def mended(turn: Turn, listing: Listing, question: str) -> str:
     """Respell a word only as one that the product's questions or listing use, and not itself."""
     category, vector = (
         turn.store.category(listing.product.category),
@@ -59,7 +60,8 @@ def as_spoken(turn: Turn, listing: Listing, question: str) -> str:
         return set(re.findall(r"\w+", " ".join(texts).lower()))
 
     swaps: dict[str, str] = {}
-    for row in nearest.rows[nearest.vectors @ vector >= _NEAR][:_NEAREST]:
+    best = top(cosines := nearest.vectors @ vector, _NEAREST)
+    for row in nearest.rows[best[cosines[best] >= _NEAR]]:
         swaps = _likelier(_words_of(question), _words_of(category.question(row).text)) | swaps
     words = respell(question, known).split()
     return " ".join(

@@ -48,4 +48,5 @@ def differences(turn: Turn) -> Reply:
         point = passage_excerpt(next(said, ""), "", _SELLING_POINT)
         lines += [turn.say("picked", name=name), point, price_of(turn.locale, offer(turn, listing))]
     state.product = state.question = state.pending = ""
+    state.buying = False
     return Reply(joined(lines), turn.say("ask_which"), choices)

@@ -2,26 +2,47 @@
 
 import re
 from decimal import Decimal
+from itertools import pairwise
 
 from skill.answers.offer import Offer, offer_of
 from skill.inference.wording import normalise
 from skill.titles.search import search
+from skill.titles.search_words import plain_words, term
 from skill.titles.telling_apart import sound
-from skill.voice.references import content_words
+from skill.voice.picking import content_words
 from skill.voice.turn import MOST_RESULTS, Turn
+
+_WHOLLY = 0.85  # allows for one word that sounds like the title's
+
+
+def is_in_a_title(turn: Turn, text: str) -> bool:
+    """Tell whether one title has all the words, as in "play station eye camera"."""
+    matches = search(turn.store.products, " ".join(content_words(turn, text)))
+    return any(match.coverage >= _WHOLLY for match in matches)
+
+
+def _denied(turn: Turn, text: str) -> set[str]:
+    """Give the terms that some words rule out: "nut" in "without nuts" and in "nut free"."""
+    pairs = [*pairwise(plain_words(text))]
+    after = {term(word) for before, word in pairs if turn.locale.has("negations", before)}
+    return after | {
+        term(word) for word, following in pairs if following in turn.locale.grammar["lacking"]
+    }
 
 
 def _offers(turn: Turn, text: str, *, loosely: bool) -> dict[str, Offer]:
-    links = turn.locale.grammar["linking"] + turn.locale.grammar["prepositions"]
-    words = [word for word in content_words(turn, text) if word not in links]
+    grammar, denied = turn.locale.grammar, _denied(turn, text)
+    unsought = grammar["linking"] + grammar["prepositions"] + grammar["negations"]
+    words = [word for word in content_words(turn, text) if word not in unsought]
     # The "one" of "xbox one" is part of a name.
     query = [*words, "one"] if words and text.endswith(f"{words[-1]} one") else words
     # Nobody can choose by ear between listings with one title and one price, so the best stands in.
     distinct: dict[tuple[object, Offer], str] = {}
     for match in search(turn.store.products, " ".join(query), loosely=loosely)[: 2 * MOST_RESULTS]:
         product = turn.store.listing(match.id).product
-        heard = sound(f"{product.brand} {product.title} {product.short_title}")
-        distinct.setdefault((heard, offer_of(product)), match.id)
+        name = f"{product.brand} {product.title} {product.short_title}"
+        if not denied or denied <= _denied(turn, name):
+            distinct.setdefault((sound(name), offer_of(product)), match.id)
     return {key: offer for (_, offer), key in distinct.items()}
 
 

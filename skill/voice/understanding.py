@@ -2,35 +2,25 @@
 
 from skill.inference.interpreter import interpret
 from skill.inference.wording import normalise
-from skill.voice.key_words import (
-    Scored,
-    is_a_name,
-    is_in_a_title,
-    key_span,
-    key_words,
-    search_words,
-)
-from skill.voice.references import content_words, names_a_product, subject_of
-from skill.voice.searching import searched
+from skill.titles.mentions import LONGEST_NAME, find_mention
+from skill.voice.key_words import Scored, key_span, key_words, search_words
+from skill.voice.picking import among_results, content_words
+from skill.voice.searching import is_in_a_title, searched
+from skill.voice.subjects import names_a_product, other_named, subject_of
 from skill.voice.turn import State, Turn
-from skill.voice.utterances import QUESTION, Heard, as_said, openings, wording
+from skill.voice.utterances import QUESTION, Heard, openings, rematched, wording
 
-_WITH_KEY_WORDS = {
-    "find": "FindIntent",
-    "pick": "PickIntent",
-    "describe": "DescribeIntent",
-    "buy": "BuyIntent",
-    "compare": "CompareIntent",
-}
-_ABOUT_THIS_PRODUCT = {
+_WITH_KEY_WORDS = {"find": "FindIntent", "pick": "PickIntent", "compare": "CompareIntent"}
+_ON_A_PRODUCT = {
     "price": "PriceIntent",
     "stock": "StockIntent",
+    "describe": "DescribeIntent",
     "full_name": "FullNameIntent",
     "reviews": "ReviewsIntent",
+    "buy": "BuyIntent",
     "buy_several": "BuySeveralIntent",
 }
 _COMMANDS = {
-    **_ABOUT_THIS_PRODUCT,
     "browse": "BrowseIntent",
     "difference": "DifferenceIntent",
     "others": "OthersIntent",
@@ -43,7 +33,7 @@ _COMMANDS = {
     "helped": "HelpedIntent",
     "thanks": "ThanksIntent",
     "pause": "PauseIntent",
-    "off_topic": "OffTopicIntent",
+    "off_topic": "OffTopicIntent",  # ours alone: Alexa never sends it
     "next": "AMAZON.NextIntent",
     "previous": "AMAZON.PreviousIntent",
     "start_over": "AMAZON.StartOverIntent",
@@ -59,12 +49,14 @@ _HARD_TO_UNDO = ("buy", "buy_several", "stop", "no", "start_over", "wrong", "off
 _NEED_AN_ANSWER = ("why", "more_answers", "which_products", "wrong", "helped")
 _NEED_A_LIST = ("pick", "cheapest", "dearest", "compare", "difference", "next", "previous")
 _NEED_A_PRODUCT = ("need", "others", "cheaper", "buy_several", "reviews", "full_name", "stock")
+_CHOICES = ("buy", "buy_several", "pick", "cheapest", "dearest")
+_YES_OR_NO_PROMPTS = ("ask_switch", "ask_more", "ask_briefly")
 _OUT_OF_PLACE = 0.15  # how much less likely a meaning is without what it needs
 
 
 def _points_back(turn: Turn, text: str) -> bool:
     """Tell "do you sell it in red" from a search."""
-    return bool(turn.state.product and {*text.split()} & {*turn.locale.grammar["pronouns"]})
+    return bool(turn.state.product) and turn.locale.has("pronouns", text)
 
 
 def _by_samples(turn: Turn, heard: Heard) -> Heard:
@@ -94,25 +86,36 @@ def _likeliest(state: State, chances: dict[str, float]) -> tuple[str, float]:
     return best, weights[best] / sum(weights.values())
 
 
+def _is_a_refusal(turn: Turn, meaning: str, text: str) -> bool:
+    """Tell "not the second one" from a choice, and "no, too heavy" from a goodbye."""
+    if meaning == "no":
+        return turn.state.prompt not in map(turn.say, _YES_OR_NO_PROMPTS)
+    return meaning in _CHOICES and turn.locale.has("negations", text.removeprefix("no "))
+
+
 def _with_key_words(turn: Turn, meaning: str, words: Scored, plain: Heard) -> Heard | None:
     state = turn.state
     asks_again = plain.intent == "SameQuestionIntent" and (state.product or state.pending)
     if (asks_again and meaning != "buy") or (meaning in _NEED_A_LIST and not state.shown):
         return None
     if meaning in ("cheapest", "dearest"):
-        return Heard("PickIntent", value=turn.locale.grammar[meaning][0])
+        superlative, named = turn.locale.grammar[meaning][0], other_named(turn, plain.value)
+        if named and not among_results(turn, named):
+            return Heard("FindIntent", value=f"{superlative} {named}")
+        return Heard("PickIntent", value=superlative)
     if plain.intent.startswith("Compare") and meaning != "pick":
         return None
     if meaning == "compare":
         value = key_span(words)
+    elif meaning in ("price", "stock"):  # in "how much for a box", a box is no product
+        value = other_named(turn, " ".join(word for word, _ in words))
     else:
         value = (search_words if meaning == "find" else key_words)(turn, words)
-    adds_nothing = plain.intent in (
-        "PhraseIntent",
-        _WITH_KEY_WORDS[meaning],
-    ) and value == normalise(" ".join(content_words(turn, plain.value)))
-    is_lacking = not value and meaning not in ("describe", "buy")
-    return None if adds_nothing or is_lacking else Heard(_WITH_KEY_WORDS[meaning], value=value)
+    intent = (_WITH_KEY_WORDS | _ON_A_PRODUCT)[meaning]
+    whole = normalise(" ".join(content_words(turn, plain.value)))
+    adds_nothing = plain.intent in ("PhraseIntent", intent) and value == whole
+    is_lacking = not value and meaning in _WITH_KEY_WORDS
+    return None if adds_nothing or is_lacking else Heard(intent, value=value)
 
 
 def _by_meaning(turn: Turn, text: str, plain: Heard) -> Heard | None:
@@ -122,20 +125,32 @@ def _by_meaning(turn: Turn, text: str, plain: Heard) -> Heard | None:
     is_risky = meaning in _HARD_TO_UNDO or (plain.intent == QUESTION and turn.state.product)
     if chance < (_SURE if is_risky else _LIKELY):
         return None
+    if _is_a_refusal(turn, meaning, text):
+        return Heard("PauseIntent")
+    if meaning == "off_topic" and not turn.state.product and (named := other_named(turn, text)):
+        return Heard("FindIntent", value=named)
     if meaning in _COMMANDS:
-        is_about_another = meaning in _ABOUT_THIS_PRODUCT and subject_of(turn, text)
-        return None if is_about_another else Heard(_COMMANDS[meaning])
+        return Heard(_COMMANDS[meaning])
     if meaning == "find" and _points_back(turn, text):
         meaning = meaning if names_a_product(turn, key_words(turn, meant.words)) else "question"
     if meaning in ("question", "need"):
-        is_mistaken = plain.intent in ("FindIntent", "PhraseIntent") and turn.state.product
-        return Heard(QUESTION, value=text) if is_mistaken and len(meant.words) > 2 else None
+        is_mistaken = plain.intent in ("FindIntent", "PhraseIntent") and len(meant.words) > 2
+        can_ask = is_mistaken and (turn.state.product or subject_of(turn, text))
+        return Heard(QUESTION, value=text) if can_ask else None
     return _with_key_words(turn, meaning, meant.words, plain)
+
+
+def _names_or_picks(turn: Turn, text: str) -> bool:
+    """Tell whether the words are just a product, as "the last of us" and "the other one" are."""
+    words = content_words(turn, text)
+    mention = len(words) <= LONGEST_NAME and find_mention(turn.store.products, words)
+    is_whole = mention and mention.by_name and mention.length == len(words)
+    return bool(is_whole or (" " in text and among_results(turn, text)))
 
 
 def as_meant(turn: Turn, heard: Heard) -> Heard:
     """Give the intent to act on: the samples' choice, unless the interpreter knows better."""
-    heard = as_said(turn.locale, heard)
+    heard = rematched(turn.locale, heard)
     if not heard.value or heard.intent == "StatementIntent":
         return heard
     plain = _by_samples(turn, heard)
@@ -148,5 +163,5 @@ def as_meant(turn: Turn, heard: Heard) -> Heard:
     elif better.intent == "OffTopicIntent" or not (turn.state.results or turn.state.product):
         is_literal = bool(searched(turn, plain.value))
     else:
-        is_literal = is_a_name(turn, plain.value)
+        is_literal = _names_or_picks(turn, plain.value)
     return plain if is_literal else better

@@ -97,7 +97,7 @@ def match(locale: Locale, utterance: str) -> Heard:
     return heard
 
 
-def as_said(locale: Locale, heard: Heard) -> Heard:
+def rematched(locale: Locale, heard: Heard) -> Heard:
     """Alexa's free-text slots swallow fixed phrases such as "stop", so match their words again."""
     text = tidy(heard.value)
     if not any(map(str.isalnum, text)):
