@@ -116,6 +116,24 @@ SCRIPTS = {
         what's the weather like tomorrow => only help with this shop
         right i'm off, see you => ^Goodbye.$
     """,
+    "that one is not number one": """
+        find a kettle => First, Quillby
+        the second one => ^The Norvane
+        i'll take that one => put the Norvane
+        and i also need snack bars => First, .*Bar
+    """,
+    "a few more words narrow a search": """
+        find strollers => twelve matches|best matches
+        under a hundred dollars => ^I found the Tottenby Umbrella
+        find gaming headsets => two matches
+        for xbox => ^I found the Vexmoor Gaming Headset, Xbox
+    """,
+    "the choices are read again": """
+        find granola bars => First,
+        my son has a nut allergy => ^Which one do you mean
+        are they crunchy => ^First, .* Which one do you mean
+        thanks a lot you've been helpful => Glad to hear it|welcome
+    """,
     "out of stock": """
         find the ridgefinch sprint => out of stock
         buy it => out of stock, so I can't add it

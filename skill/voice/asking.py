@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from skill.answers.answerer import answer
 from skill.voice.buying import buy
-from skill.voice.listing import current_name, introduce, read_results
+from skill.voice.listing import current_name, introduce, read_page, read_results
 from skill.voice.mishearing import mended
 from skill.voice.phrasing import FIRST_REPLY_WORDS, joined, name_of, tell, unheard, word_count
 from skill.voice.picking import among_results
@@ -83,6 +83,8 @@ def ask(turn: Turn, question: str, *, is_statement: bool = False) -> Reply:
         return choose(turn, subject.products if subject else [state.product])
     if len(state.shown) == 1:
         return choose(turn, state.shown)
+    if state.shown and state.prompt == turn.say("ask_which_meant"):  # they may have forgotten
+        return read_page(turn)
     return Reply("", turn.say("ask_which_meant" if state.shown else "ask_which_product"))
 
 

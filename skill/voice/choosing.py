@@ -10,6 +10,7 @@ from skill.voice.subjects import names_a_product
 from skill.voice.turn import MOST_RESULTS, Reply, Turn
 
 _ECHOED_WORDS = 8
+_KEPT_SEARCH = 120  # characters
 _FITS, _MOSTLY_FITS, _PARTLY_FITS = 0.8, 0.6, 0.33
 
 
@@ -32,7 +33,7 @@ def _show(turn: Turn, products: list[str], text: str) -> Reply:
     # A new search drops what was waiting, unless we asked for the search.
     if state.prompt != turn.say("ask_which_product"):
         state.pending, state.buying = "", False
-    state.results, state.page = products[:MOST_RESULTS], 0
+    state.results, state.page, state.search = products[:MOST_RESULTS], 0, text[-_KEPT_SEARCH:]
     return choose(turn, products, search=text)
 
 
@@ -89,7 +90,7 @@ def phrase(turn: Turn, text: str) -> Reply:
 
 def browse(turn: Turn) -> Reply:
     """List the products that people ask about most."""
-    turn.state.pending, turn.state.buying = "", False
+    turn.state.pending, turn.state.search, turn.state.buying = "", "", False
     products = [listing.product.id for listing in turn.store.products.popular(MOST_RESULTS)]
     return (
         read_results(turn, products, turn.say("popular"))

@@ -88,6 +88,10 @@ def _price(turn: Turn, named: str) -> Reply:
     return replace(turn.go_on(offer_speech(turn.locale, offer(turn, listing))), listing=listing)
 
 
+def _stock(turn: Turn, named: str) -> Reply:
+    return ask(turn, f"is the {named} in stock" if named else "is it in stock")
+
+
 def _after_answer(action: Callable[[Turn], Reply]) -> Action:
     def act(turn: Turn, _: str) -> Reply:
         answered = turn.state.question and turn.state.product
@@ -182,14 +186,12 @@ _ACTIONS: dict[str, Action] = {
     "PauseIntent": _plain(_pause),
     "OffTopicIntent": _plain(lambda turn: turn.go_on(turn.say("off_topic"))),
     "PriceIntent": _price,
-    "StockIntent": lambda turn, named: ask(
-        turn, f"is {f'the {named}' if named else 'it'} in stock"
-    ),
+    "StockIntent": _stock,
     "MoreAnswersIntent": _more,
     "WhyIntent": _after_answer(following_up.why),
     "WhichProductsIntent": _after_answer(following_up.which_products),
     "WrongIntent": _after_answer(following_up.wrong),
-    "HelpedIntent": _after_answer(following_up.helped),
+    "HelpedIntent": _plain(following_up.helped),
     "ThanksIntent": _plain(lambda turn: turn.go_on(turn.say("welcome_thanks"))),
     "AMAZON.MoreIntent": _more,
     "AMAZON.NextIntent": _plain(lambda turn: turn_page(turn, 1)),

@@ -75,6 +75,7 @@ def wrong(turn: Turn) -> Reply:
 
 
 def helped(turn: Turn) -> Reply:
-    """Tell the merchant that the answer helped."""
-    turn.note("helped")
+    """Tell the merchant that the answer helped, if there was one."""
+    if turn.state.product and turn.state.question:
+        turn.note("helped")
     return turn.go_on(turn.say("feedback_helped"))

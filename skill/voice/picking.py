@@ -41,6 +41,8 @@ def by_position(turn: Turn, text: str) -> list[str] | None:
     number = "".join(plain_words(phrase))
     if not shown:
         return None
+    if phrase in grammar["closers"] and turn.locale.has("demonstratives", text):  # "that one"
+        return [state.product] if state.product else shown
     if number.isdecimal() and len(number) < 3 and 0 < int(number) <= MOST_RESULTS:
         return (shown if int(number) <= PAGE else state.results)[int(number) - 1 : int(number)]
     if phrase in grammar["cheapest"] + grammar["dearest"]:

@@ -21,6 +21,14 @@ def is_in_a_title(turn: Turn, text: str) -> bool:
     return any(match.coverage >= _WHOLLY for match in matches)
 
 
+def narrowed(turn: Turn, text: str) -> str:
+    """After a search, take "for xbox" or "under 50 dollars" as more of it. Else give nothing."""
+    state, grammar = turn.state, turn.locale.grammar
+    leads = tuple(f"{lead} " for lead in grammar["prepositions"] + grammar["below"])
+    is_more = state.search and not state.question and text.startswith(leads)
+    return f"{state.search} {text}" if is_more else ""
+
+
 def _denied(turn: Turn, text: str) -> set[str]:
     """Give the terms that some words rule out: "nut" in "without nuts" and in "nut free"."""
     pairs = [*pairwise(plain_words(text))]

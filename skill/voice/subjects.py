@@ -50,7 +50,8 @@ def _starts(turn: Turn, words: list[str]) -> list[int]:
 def _is_another_product(turn: Turn, mention: Mention, *, beside_pronoun: bool) -> bool:
     """Tell "is the whistling kettle loud" from "is the car seat included"."""
     if not turn.state.product:
-        return True
+        is_elsewhere = turn.state.shown and {*turn.state.results}.isdisjoint(mention.products)
+        return not is_elsewhere or mention.by_name or mention.unmistakable
     current, named = (turn.store.listing(key) for key in (turn.state.product, mention.products[0]))
     noun = terms(plain_words(parts_of(current).name)[-1:])
     if mention.length > 1 and mention.last_term.endswith(tuple(noun)):
@@ -58,8 +59,13 @@ def _is_another_product(turn: Turn, mention: Mention, *, beside_pronoun: bool) -
     if beside_pronoun or mention.terms <= {*terms(plain_words(current.product.title))}:
         return False
     categories = {category_key(listing.product.category) for listing in (current, named)}
-    is_near = len(categories) == 1 or named.product.id in turn.state.results
-    return mention.by_name if is_near else mention.unmistakable
+    if named.product.id in turn.state.results:
+        return mention.by_name
+    if len(categories) > 1:
+        return mention.unmistakable
+    # "Model" opens a few titles, but is no name: many more have it further on.
+    holders = min(turn.store.products.frequencies(mention.terms).values(), default=0)
+    return mention.by_name and (mention.length > 1 or holders <= 2 * len(mention.products))
 
 
 def _phrase_start(turn: Turn, words: list[str], start: int) -> int:

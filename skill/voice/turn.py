@@ -31,6 +31,8 @@ class State:
 
     results: list[str] = field(default_factory=list)
     page: int = 0
+    search: str = ""
+    """The last one, which a few more words may narrow."""
     product: str = ""
     question: str = ""
     """The last one answered, about `product`."""

@@ -5,7 +5,8 @@ from skill.inference.wording import normalise
 from skill.titles.mentions import LONGEST_NAME, find_mention
 from skill.voice.key_words import Scored, key_span, key_words, search_words
 from skill.voice.picking import among_results, content_words
-from skill.voice.searching import is_in_a_title, searched
+from skill.voice.rewording import with_new_object
+from skill.voice.searching import is_in_a_title, narrowed, searched
 from skill.voice.subjects import names_a_product, other_named, subject_of
 from skill.voice.turn import State, Turn
 from skill.voice.utterances import QUESTION, Heard, openings, rematched, wording
@@ -93,10 +94,20 @@ def _is_a_refusal(turn: Turn, meaning: str, text: str) -> bool:
     return meaning in _CHOICES and turn.locale.has("negations", text.removeprefix("no "))
 
 
+def _asks_again(turn: Turn, meaning: str, words: Scored, plain: Heard) -> bool:
+    """Tell "what about the red one" and "and xbox" from "and i need snack bars"."""
+    if plain.intent != "SameQuestionIntent" or not (turn.state.product or turn.state.pending):
+        return False
+    if meaning != "find":
+        return meaning != "buy"
+    text = plain.value
+    goes_on = with_new_object(turn, text) or among_results(turn, text) or subject_of(turn, text)
+    return bool(goes_on or not searched(turn, key_words(turn, words)))
+
+
 def _with_key_words(turn: Turn, meaning: str, words: Scored, plain: Heard) -> Heard | None:
     state = turn.state
-    asks_again = plain.intent == "SameQuestionIntent" and (state.product or state.pending)
-    if (asks_again and meaning != "buy") or (meaning in _NEED_A_LIST and not state.shown):
+    if _asks_again(turn, meaning, words, plain) or (meaning in _NEED_A_LIST and not state.shown):
         return None
     if meaning in ("cheapest", "dearest"):
         superlative, named = turn.locale.grammar[meaning][0], other_named(turn, plain.value)
@@ -135,7 +146,9 @@ def _by_meaning(turn: Turn, text: str, plain: Heard) -> Heard | None:
         meaning = meaning if names_a_product(turn, key_words(turn, meant.words)) else "question"
     if meaning in ("question", "need"):
         is_mistaken = plain.intent in ("FindIntent", "PhraseIntent") and len(meant.words) > 2
-        can_ask = is_mistaken and (turn.state.product or subject_of(turn, text))
+        can_ask = is_mistaken and (
+            meaning == "need" or turn.state.product or subject_of(turn, text)
+        )
         return Heard(QUESTION, value=text) if can_ask else None
     return _with_key_words(turn, meaning, meant.words, plain)
 
@@ -153,6 +166,8 @@ def as_meant(turn: Turn, heard: Heard) -> Heard:
     heard = rematched(turn.locale, heard)
     if not heard.value or heard.intent == "StatementIntent":
         return heard
+    if heard.intent == "PhraseIntent" and (search := narrowed(turn, heard.value)):
+        return Heard("FindIntent", value=search)
     plain = _by_samples(turn, heard)
     better = _by_meaning(turn, wording(turn.locale, heard), plain)
     if better is None or plain.intent == QUESTION:
