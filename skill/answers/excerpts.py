@@ -1,6 +1,8 @@
 """Cuts a text to the part that is read out."""
 
+import math
 import re
+from bisect import bisect_right
 from collections.abc import Callable
 
 import numpy as np
@@ -98,15 +100,15 @@ def answer_excerpt(answer: str, reading: Reading) -> str:
     """Cut an answer to the span that the reader found."""
     if not reading.offsets:
         return ""
-    ends = np.array([end for _, end in reading.offsets])
-    chances = np.exp(reading.edges)
+    ends = [end for _, end in reading.offsets]
+    opens, closes = np.exp(reading.edges).T.tolist()
 
     def score(start: int, end: int) -> float:
-        first, last = np.searchsorted(ends, (start, end), side="right")
+        first, last = bisect_right(ends, start), bisect_right(ends, end)
         # The reader's edge may lie a few tokens from the nearest place where we can cut.
-        opening = chances[max(0, first - 1) : min(first + 3, last), 0].sum()
-        closing = chances[max(first, last - 3) : last + 1, 1].sum()
-        return float(np.log((opening + 1e-4) * (closing + 1e-4)))
+        opening = sum(opens[max(0, first - 1) : min(first + 3, last)])
+        closing = sum(closes[max(first, last - 3) : last + 1])
+        return math.log((opening + 1e-4) * (closing + 1e-4))
 
     return excerpt(answer[: ends[-1] + 120], score)
 

@@ -16,7 +16,7 @@ SENSITIVE = 0.07
 """Low, because a missed sensitive question costs more than a needless warning."""
 _SURE = 0.62
 _MAYBE_YES_NO = 0.3
-_NEEDS_NO_SECOND_OPINION = np.array([0.9, 0.9, 0.75])  # a wrong "unsettled" costs only a verdict
+_NEEDS_NO_SECOND_OPINION = 0.9
 _READER_SHARE = 0.7
 
 
@@ -24,7 +24,7 @@ def _read_answer(question: str, answer: str) -> tuple[Encoding, ReadAnswer]:
     folded = " ".join(answer.split())
     encoding, reading = encode_answered(question, folded)
     stance, helpful = reading.stance, reading.helpful
-    if encoding.yes_no >= _MAYBE_YES_NO and all(stance < _NEEDS_NO_SECOND_OPINION):
+    if encoding.yes_no >= _MAYBE_YES_NO and stance.max() < _NEEDS_NO_SECOND_OPINION:
         second = read(question, folded)
         stance = _READER_SHARE * second.stance + (1 - _READER_SHARE) * stance
         helpful = (helpful + second.helpful) / 2

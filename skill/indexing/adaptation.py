@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from skill.answers.cps import Count, count, shipped_tuning, sigmoid
 from skill.indexing.profiles import CategoryEvidence
 from skill.indexing.trials import FOLDS, Trial, fold, trials
+from skill.indexing.workers import on_every_core
 from skill.store.entries import Tuning
 
 _Array = NDArray[np.float64]
@@ -57,10 +58,14 @@ def _fit_cps(counts: Sequence[Count], leans: _Array, start: Sequence[float]) -> 
 
 def tune(cases: Sequence[Trial], held: NDArray[np.bool_], start: Tuning) -> Tuning:
     """Fit CPS and then the mixture, unless that does no clearly better on the held-out cases."""
-    leans, counts = np.array([c.lean for c in cases]), [count(c.ballot, start) for c in cases]
+
+    def count_all(tuning: Tuning) -> list[Count]:
+        return on_every_core(lambda case: count(case.ballot, tuning), cases)
+
+    leans, counts = np.array([case.lean for case in cases]), count_all(start)
     cps = _fit_cps([*compress(counts, ~held)], leans[~held], start.cps)
     before = np.array([counted.experts for counted in counts], float)
-    after = np.array([count(c.ballot, replace(start, cps=cps)).experts for c in cases], float)
+    after = np.array([counted.experts for counted in count_all(replace(start, cps=cps))], float)
 
     def mixture(rows: NDArray[np.bool_]) -> list[float]:
         return _fit(after[rows], leans[rows], start.mixture, np.zeros(1), np.ones(1))

@@ -1,14 +1,16 @@
 """Hides some of a category's answered questions, and puts them to the vote."""
 
 import zlib
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from skill.answers.ballot import Ballot, gather, own_nearby
 from skill.indexing.profiles import CategoryEvidence
+from skill.indexing.workers import on_every_core
+from skill.store.index import CategoryIndex
 
 FOLDS = 8
 
@@ -22,17 +24,21 @@ class Trial:
     lean: float
 
 
-def trials(evidence: CategoryEvidence, hidden: NDArray[np.bool_], limit: int) -> Iterator[Trial]:
+def _trial(evidence: CategoryEvidence, index: CategoryIndex, row: int) -> Trial:
+    whole = evidence.index
+    product, vector = int(whole.owners[row]), whole.questions[row].astype(np.float32)
+    own = own_nearby(index, product, vector)
+    ballot = gather(index, product, evidence.questions[row].text, vector, own)
+    halves = {name: getattr(ballot, name).astype(np.float16) for name in ("products", "crowd")}
+    return Trial(replace(ballot, **halves), product, float(whole.leans[row]))
+
+
+def trials(evidence: CategoryEvidence, hidden: NDArray[np.bool_], limit: int) -> list[Trial]:
     """Put up to `limit` of the hidden questions to the rest of the category."""
-    whole, index = evidence.index, evidence.without(hidden).profiled()
-    rows = np.flatnonzero(hidden & (np.abs(np.nan_to_num(whole.leans, nan=0.5) - 0.5) > 0.2))
-    for row in np.sort(np.random.default_rng(0).permutation(rows)[:limit]):
-        product, vector = int(whole.owners[row]), whole.questions[row].astype(np.float32)
-        ballot = gather(
-            index, product, evidence.questions[row].text, vector, own_nearby(index, product, vector)
-        )
-        halves = {name: getattr(ballot, name).astype(np.float16) for name in ("products", "crowd")}
-        yield Trial(replace(ballot, **halves), product, float(whole.leans[row]))
+    leans, index = evidence.index.leans, evidence.without(hidden).profiled()
+    rows = np.flatnonzero(hidden & (np.abs(np.nan_to_num(leans, nan=0.5) - 0.5) > 0.2))
+    chosen = np.sort(np.random.default_rng(0).permutation(rows)[:limit])
+    return on_every_core(partial(_trial, evidence, index), chosen)
 
 
 def fold(evidence: CategoryEvidence, number: int) -> NDArray[np.bool_]:

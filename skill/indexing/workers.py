@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from typing import Any, Protocol, TypeVar
 
 from platformdirs import user_cache_path
@@ -16,6 +17,7 @@ from skill.errors import InputError, MissingExtraError
 from skill.store.marks import current_models, digest
 
 T = TypeVar("T")
+Item = TypeVar("Item")
 _CHUNK = 32  # jobs: about half a second, which dwarfs a cluster's cost for each task
 
 
@@ -76,6 +78,12 @@ def in_parallel(pool: Pool, jobs: Iterable[Callable[[], T]]) -> Iterator[T]:
             yield from pool.result(under_way.popleft())
     while under_way:
         yield from pool.result(under_way.popleft())
+
+
+def on_every_core(work: Callable[[Item], T], items: Iterable[Item]) -> list[T]:
+    """Do work that needs this process's data, and so cannot go to a cluster."""
+    with open_pool() as pool:
+        return [*in_parallel(pool, (partial(work, item) for item in items))]
 
 
 def _key(job: object) -> str:
