@@ -127,6 +127,7 @@ SCRIPTS = {
         under a hundred dollars => ^I found the Tottenby Umbrella
         find gaming headsets => two matches
         for xbox => ^I found the Vexmoor Gaming Headset, Xbox
+        on a pc does the microphone work => ^(?!I (couldn't find|found))
     """,
     "the choices are read again": """
         find granola bars => First,

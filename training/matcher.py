@@ -4,21 +4,19 @@ Train the encoder first: it finds the passages that look like answers and are no
 """
 
 import random
-import re
-from functools import cache
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from transformers import AutoModelForSequenceClassification
 
-from skill.inference.encoder import RELATIONS, encode, relate
-from skill.inference.matcher import BEARINGS, tokenize_pair
-from skill.inference.wording import normalise
+from skill.inference.encoder import RELATIONS
+from skill.inference.matcher import BEARINGS, LONGEST_PAIR, tokenize_pair
 from training.backbone import MS_MARCO, WIDTH, Backbone, mean_pool, unpack
 from training.data import hold_out, read_rows
 from training.export import export, write_reference
 from training.loop import Step, batches, command_line, fit, known_loss, some
+from training.near_misses import changed_numbers, distractors, strangers
 from training.pairs import (
     Pair,
     answer_pairs,
@@ -28,68 +26,13 @@ from training.pairs import (
     passage_pairs,
     twin_pairs,
 )
+from training.rewordings import other_lines, passage_rewordings, reworded_products, twin_rewordings
 
 _REFERENCE_PAIRS = (
     ("does it need the internet", "Can you play this offline?"),
     ("does it run on windows ten", "Will this work with Windows 7?"),
     ("is it dishwasher safe", "Hand wash only."),
 )
-_NUMBER = re.compile(r"\d+")
-_SHORT_PAIR = 18  # words
-_LOOSELY = (0.3, 0.62)  # cosines; nearly all true twins lie above
-_DISTRACTORS = 60
-_ALIKE_QUESTIONS = 0.45
-
-
-def changed_numbers(twins: list[Pair]) -> list[Pair]:
-    """Make near misses: where twins share a number, change it in one."""
-    changed = []
-    for pair in twins:
-        question, other = normalise(pair.question), normalise(pair.other)
-        shared = sorted(set(_NUMBER.findall(question)) & set(_NUMBER.findall(other)))
-        if shared and pair.label != "different" and len(question.split()) < 12:
-            number = random.choice(shared)
-            step = random.choice((1, 2, 3)) * 10 ** random.randrange(len(number))
-            wrong = re.sub(rf"(?<!\d){number}(?!\d)", str(int(number) + step), question)
-            changed.append(Pair(wrong, other, "different"))
-    return changed
-
-
-def distractors(passages: list[Pair], count: int) -> list[Pair]:
-    """Pair questions with a look-alike passage that answers quite another question."""
-    vector = cache(lambda text: encode(text).vector)
-    questions = np.stack([vector(pair.question) for pair in passages])
-    texts = np.stack([vector(pair.other) for pair in passages])
-    found = []
-    for i in random.choices(range(len(passages)), k=count):
-        pool = np.array(random.sample(range(len(passages)), _DISTRACTORS))
-        pool = pool[questions[pool] @ questions[i] < _ALIKE_QUESTIONS]
-        nearest = pool[(texts[pool] @ questions[i]).argmax()]
-        found.append(Pair(passages[i].question, passages[nearest].other, "nothing"))
-    return found
-
-
-def strangers(twins: list[Pair], count: int) -> list[Pair]:
-    """Pair loosely related questions that the twin head lets through.
-
-    Every labelled `different` pair shares words, so without these the matcher learns that
-    questions with few words in common are opposites.
-    """
-    short = [pair for pair in twins if len(f"{pair.question} {pair.other}".split()) <= _SHORT_PAIR]
-    opposites = [pair for pair in short if pair.label == "opposite"]
-    chosen = some(opposites, 1500) + some(short, 2500)
-    asked, stored = (
-        np.stack([encode(getattr(p, side)).vector for p in chosen])
-        for side in ("question", "other")
-    )
-    found = []
-    for i, pair in enumerate(chosen):
-        cosines = stored @ asked[i]
-        pool = np.flatnonzero((cosines > _LOOSELY[0]) & (cosines < _LOOSELY[1]))
-        pool = np.array([j for j in pool if chosen[j].other != pair.other][:200], int)
-        if len(pool) and len(pool := pool[relate(asked[i], stored[pool])[:, 2] < 0.85]):
-            found.append(Pair(pair.question, chosen[random.choice(pool)].other, "different"))
-    return some(found, count)
 
 
 class Matcher(nn.Module):
@@ -147,6 +90,16 @@ class Matcher(nn.Module):
         scores = self.match(batch)[1].log_softmax(1)
         return -scores.masked_fill(~allowed, -1e4).logsumexp(1).mean()
 
+    def twin_accuracy(self, pairs: list[Pair]) -> float:
+        """Give the share of relations that are right."""
+        relations = torch.tensor([RELATIONS.index(pair.label) for pair in pairs])
+        return float((self.match(pairs)[0].argmax(1) == relations).float().mean())
+
+    def passage_accuracy(self, pairs: list[Pair]) -> float:
+        """Give the share of passages rightly said to answer, or not to."""
+        answers = torch.tensor([pair.label != "nothing" for pair in pairs])
+        return float(((self.match(pairs)[1].softmax(1)[:, -1] < 0.5) == answers).float().mean())
+
 
 def main() -> None:
     """Train and export."""
@@ -163,6 +116,8 @@ def main() -> None:
     judged = [pair for pair in passages if pair.label != "answers"]
     answering = [pair for pair in passages if pair.label == "answers"]
     misses = distractors(passages, len(passages) // 2)
+    products, held_products = hold_out(reworded_products(), lambda rows: rows[0]["product"])
+    held_rewordings = twin_rewordings(held_products), passage_rewordings(held_products)
     model = Matcher()
 
     def epoch() -> list[Step]:
@@ -173,29 +128,47 @@ def main() -> None:
         )
 
     def check() -> dict[str, float]:
-        relations = torch.tensor([RELATIONS.index(pair.label) for pair in held_twins])
-        answers = torch.tensor([pair.label != "nothing" for pair in held_passages])
-        said = model.match(held_passages)[1].softmax(1)[:, -1] < 0.5
         return {
-            "twin accuracy": float(
-                (model.match(held_twins)[0].argmax(1) == relations).float().mean()
-            ),
-            "passage accuracy": float((said == answers).float().mean()),
+            "twins": model.twin_accuracy(held_twins),
+            "passages": model.passage_accuracy(held_passages),
+            "reworded twins": model.twin_accuracy(held_rewordings[0]),
+            "reworded passages": model.passage_accuracy(held_rewordings[1]),
         }
 
     fit("matcher", model, epoch, check, options, rate=1.8e-4)
 
+    qa = read_rows(*options.qa)
+    own, answers = own_twin_pairs(qa), answer_pairs(qa)
+    made = implied + implied_opposites(own) + changed_numbers(twins + own)
+
     def polish() -> list[Step]:
-        qa = read_rows(*options.qa)
-        own = own_twin_pairs(qa)
-        made = implied + implied_opposites(own) + changed_numbers(twins + own)
         mixed = own + some(own, 5000) + some(twins, 11_000) + some(made, 2500)
         mixed += strangers(twins + own, 3000)
-        kept = judged + answer_pairs(qa) + some(answering + misses, 2500) + listing_pairs()
+        kept = judged + answers + some(answering + misses, 2500) + listing_pairs()
         return batches(mixed, 32, model.twin_loss) + batches(kept, 32, model.passage_loss)
 
     random.seed(options.seed)
     fit("matcher-polished", model, polish, check, options, rate=1.3e-4, epochs=1)
+
+    def everyday_words() -> list[Step]:
+        asked = twin_rewordings(products) + some(twins, 8000) + some(own + made, 4000)
+        listed = passage_rewordings(products) + some(judged + answers, 4000)
+        listed += some(answering + misses, 1500)
+        return batches(asked, 64, model.twin_loss) + batches(listed, 48, model.passage_loss)
+
+    random.seed(options.seed)
+    fit("matcher-reworded", model, everyday_words, check, options, rate=1.8e-4)
+
+    def wariness() -> list[Step]:
+        """Most of a listing says nothing to a question, which the last stage made it forget."""
+        listed = some(passage_rewordings(products), 5000) + some(other_lines(products), 10_000)
+        listed += judged + answers + some(answering + misses, 1500)
+        asked = some(twin_rewordings(products), 5000) + some(twins, 4000)
+        return batches(asked, 64, model.twin_loss) + batches(listed, 48, model.passage_loss)
+
+    random.seed(options.seed)
+    fit("matcher-wary", model, wariness, check, options, rate=6e-5, epochs=1)
+    model.backbone.positions.data = model.backbone.positions.data[:LONGEST_PAIR].clone()
     inputs = [model.backbone.vocabulary.inputs(tokenize_pair(*pair)) for pair in _REFERENCE_PAIRS]
     outputs = [model(*map(torch.from_numpy, given.values())) for given in inputs]
     export("matcher", model, inputs[0])

@@ -16,7 +16,7 @@ from skill.answers.twins import confirm_twins
 from skill.answers.vote import Vote, call_vote, report_vote
 from skill.errors import InputError
 from skill.inference.encoder import TOPICS, Encoding, encode
-from skill.inference.matcher import LONGEST_PAIR, PAIRS, Allowance
+from skill.inference.matcher import PAIRS, Allowance
 from skill.store.entries import Listing
 from skill.store.interface import Store
 
@@ -128,8 +128,6 @@ def answer(
     is_answered = bool(own.evidence) and any(twin.confirmed for twin in twins)
     # Once owners have answered, one passage is enough to catch a listing that says otherwise.
     passages = passages[:1] if is_answered else passages
-    if passages and (is_answered or sensitive):  # then the first is worth any wait
-        allowance.tokens = max(allowance.tokens, LONGEST_PAIR)
     quote = best_quote(listing.product.id, question, passages, allowance, yes_no=yes_no)
     if sensitive:
         return _careful_finding(own, quote)
@@ -139,12 +137,10 @@ def answer(
         finding = _own_finding(own, quote)
     elif quote:
         finding = _quote_finding(quote)
-    elif vote and (voted := report_vote(listing, vote)):
-        finding = voted
-    elif own.evidence:  # of a twin that is likely, but not confirmed
-        finding = _own_finding(own, None)
     else:
-        finding = Finding("unknown", "none")
+        finding = (vote and report_vote(listing, vote)) or Finding("unknown", "none")
+        if finding.verdict == "unknown" and own.evidence:  # of a likely twin, not confirmed
+            finding = _own_finding(own, None)
     if vote is None:
         return finding
     if finding.verdict == "no" and pairs == PAIRS:

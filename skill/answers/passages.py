@@ -24,8 +24,8 @@ _RELATED_QUESTIONS = 2
 _ANSWER_ALLOWANCE = 0.1  # the matcher learnt from stricter labels on answers than on passages
 _FULL_ANSWER = 5  # words
 _USUAL_COSINE = 0.4
-_ANSWERS = 0.87
-_PLAINLY = 0.8
+_ANSWERS = 0.97
+_PLAINLY = 0.85
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,10 @@ def best_quote(
     """Cross-encode the candidates, and quote the one that best answers, if any does."""
     weighed = []
     for candidate in found:
-        if (bearings := allowance.weigh_passage(question, candidate.statement)) is None:
+        # The listing and reviews are read whatever their length: they may contradict an owner.
+        is_own = candidate.question is None
+        bearings = allowance.weigh_passage(question, candidate.statement, is_long_ok=is_own)
+        if bearings is None:
             continue
         yes, no, _, nothing = map(float, bearings)
         # The encoder is a second opinion on passages; the matcher undervalues terse attributes.

@@ -10,9 +10,9 @@ from skill.store.interface import Category
 
 _WORTH_CONFIRMING = 0.1
 _IDENTICAL = 0.95  # int8 arithmetic moves a question that was read beside its answer
-_NEARLY, _NEARLY_OPPOSITE = 0.5, 0.7
-_CONFIRMED = 0.8
-_CONFIRMED_OPPOSITE = 0.88  # a wrong flip says the answer backwards
+_NEARLY, _NEARLY_OPPOSITE = 0.3, 0.7
+_CONFIRMED = 0.87
+_CONFIRMED_OPPOSITE = 0.92  # a wrong flip says the answer backwards
 _MATCHER_SHARE = 0.85  # the twin head errs differently, so it keeps a say
 
 

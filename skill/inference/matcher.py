@@ -33,8 +33,10 @@ class Allowance:
     pairs: int = PAIRS
     tokens: int = _TOKENS
 
-    def _match(self, question: str, other: str) -> list[Floats] | None:
-        if self.pairs < 1 or len((pair := tokenize_pair(question, other)).ids) > self.tokens:
+    def _match(self, question: str, other: str, *, is_long_ok: bool = False) -> list[Floats] | None:
+        if self.pairs < 1:
+            return None
+        if len((pair := tokenize_pair(question, other)).ids) > self.tokens and not is_long_ok:
             return None
         self.pairs, self.tokens = self.pairs - 1, self.tokens - len(pair.ids)
         return run("matcher", **vocabulary("wordpiece").inputs(pair))
@@ -44,7 +46,7 @@ class Allowance:
         outputs = self._match(asked, stored)
         return outputs[0] if outputs else None
 
-    def weigh_passage(self, question: str, passage: str) -> Floats | None:
+    def weigh_passage(self, question: str, passage: str, *, is_long_ok: bool) -> Floats | None:
         """Give the probability of each of `BEARINGS` on the question, if there is room."""
-        outputs = self._match(question, passage)
+        outputs = self._match(question, passage, is_long_ok=is_long_ok)
         return outputs[1] if outputs else None

@@ -1,5 +1,7 @@
 """Takes words that ask for a product: a search, or a pick from the results."""
 
+from itertools import takewhile
+
 from skill.titles.mentions import find_mention
 from skill.titles.speakable import speakable
 from skill.voice.asking import ask, choose
@@ -18,7 +20,8 @@ def not_found(turn: Turn, text: str) -> Reply:
     """Say that nothing matches, and offer what is nearest."""
     query = speakable(" ".join(text.split()[:_ECHOED_WORDS]))
     # With "a walnut kettle" not in the shop, its kettles are still worth hearing.
-    kind = find_mention(turn.store.products, text.split()[-1:])
+    what = takewhile(lambda word: not turn.locale.has("prepositions", word), text.split())
+    kind = find_mention(turn.store.products, [*what][-1:])
     is_ruled_out = turn.locale.has("negations", text)  # the last word of "without nuts"
     is_kind = kind and not (kind.by_name or is_ruled_out) and len(kind.products) > 1
     near = searched(turn, text, loosely=True) or (kind.products if kind and is_kind else [])

@@ -25,7 +25,8 @@ def narrowed(turn: Turn, text: str) -> str:
     """After a search, take "for xbox" or "under 50 dollars" as more of it. Else give nothing."""
     state, grammar = turn.state, turn.locale.grammar
     leads = tuple(f"{lead} " for lead in grammar["prepositions"] + grammar["below"])
-    is_more = state.search and not state.question and text.startswith(leads)
+    asks = any(turn.locale.has(kind, text) for kind in ("auxiliaries", "pronouns"))
+    is_more = state.search and not (state.question or asks) and text.startswith(leads)
     return f"{state.search} {text}" if is_more else ""
 
 

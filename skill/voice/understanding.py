@@ -45,11 +45,19 @@ _COMMANDS = {
     "no": "AMAZON.NoIntent",
 }
 _LIKELY = 0.5
-_SURE = 0.7
+_SURE = 0.65
 _HARD_TO_UNDO = ("buy", "buy_several", "stop", "no", "start_over", "wrong", "off_topic")
 _NEED_AN_ANSWER = ("why", "more_answers", "which_products", "wrong", "helped")
 _NEED_A_LIST = ("pick", "cheapest", "dearest", "compare", "difference", "next", "previous")
 _NEED_A_PRODUCT = ("need", "others", "cheaper", "buy_several", "reviews", "full_name", "stock")
+# Doubt between two of these is no doubt that the words are a command.
+_KIN = (
+    ("buy", "buy_several"),
+    ("reviews", "more_answers"),
+    ("next", "others"),
+    ("thanks", "helped"),
+    ("help", "browse"),
+)
 _CHOICES = ("buy", "buy_several", "pick", "cheapest", "dearest")
 _YES_OR_NO_PROMPTS = ("ask_switch", "ask_more", "ask_briefly")
 _OUT_OF_PLACE = 0.15  # how much less likely a meaning is without what it needs
@@ -84,7 +92,8 @@ def _likeliest(state: State, chances: dict[str, float]) -> tuple[str, float]:
     odd = {meaning for is_met, meanings in needs if not is_met for meaning in meanings}
     weights = {m: chance * (_OUT_OF_PLACE if m in odd else 1) for m, chance in chances.items()}
     best = max(weights, key=weights.__getitem__)
-    return best, weights[best] / sum(weights.values())
+    kin = next((group for group in _KIN if best in group), (best,))
+    return best, sum(weights[meaning] for meaning in kin) / sum(weights.values())
 
 
 def _is_a_refusal(turn: Turn, meaning: str, text: str) -> bool:

@@ -1,0 +1,75 @@
+"""Pairs from our own examples of one question in everyday words. Each call draws afresh."""
+
+import random
+from collections.abc import Iterator
+from functools import cache
+from itertools import groupby
+
+from skill.inference.encoder import encode
+from skill.inference.sessions import Floats
+from training.data import Row, read_examples
+from training.pairs import Pair
+
+_FLIPPED = {"yes": "no", "no": "yes"}
+
+
+def reworded_products() -> list[list[Row]]:
+    """Read the examples, product by product. A product's rows ask different things."""
+    return [[*rows] for _, rows in groupby(read_examples("rewordings"), lambda r: r["product"])]
+
+
+@cache
+def _vector(text: str) -> Floats:
+    return encode(text).vector
+
+
+def _with_neighbour(products: list[list[Row]]) -> Iterator[tuple[Row, Row]]:
+    """Give each row, and one of the two on its product that the encoder would take for it."""
+    for rows in products:
+        for row in rows if len(rows) > 1 else ():
+            others = [other for other in rows if other is not row]
+            others.sort(key=lambda other: -_vector(other["typed"]) @ _vector(row["loose"]))
+            yield row, random.choice(others[:2])
+
+
+def _spoken(row: Row) -> str:
+    return str(row[random.choice(("close", "loose"))])
+
+
+def twin_rewordings(products: list[list[Row]]) -> list[Pair]:
+    """Pair each wording with the typed question, and with a neighbouring question."""
+    pairs = []
+    for row, neighbour in _with_neighbour(products):
+        stored = row[random.choice(("typed", "typed", "close"))]
+        any_wording = row["opposite"] if row["opposite"] and random.random() < 0.3 else _spoken(row)
+        pairs += [
+            Pair(row["close"] if random.random() < 0.7 else "", row["typed"], "same"),
+            Pair(row["loose"], stored, "same"),
+            Pair(row["opposite"], stored, "opposite"),
+            Pair(row["different"], stored, "different"),
+            Pair(any_wording, neighbour["typed"], "different"),
+        ]
+    return [pair for pair in pairs if pair.question]
+
+
+def passage_rewordings(products: list[list[Row]]) -> list[Pair]:
+    """Pair each line of a listing with a question that it answers, and one that it does not."""
+    pairs = []
+    for row, neighbour in _with_neighbour(products):
+        answered = Pair(_spoken(row), row["listing"], row["says"])
+        if row["opposite"] and row["says"] in _FLIPPED and random.random() < 0.3:
+            answered = Pair(row["opposite"], row["listing"], _FLIPPED[row["says"]])
+        misses = [(row["different"], row["listing"]), (_spoken(row), neighbour["listing"])]
+        pairs += [answered, Pair(*random.choice(misses), "nothing")]
+    return pairs
+
+
+def other_lines(products: list[list[Row]]) -> list[Pair]:
+    """Pair each question with lines of its product's listing that answer something else."""
+    return [
+        Pair(_spoken(row), other["listing"], "nothing")
+        for rows in products
+        for row, neighbour in _with_neighbour([rows])
+        for other in (neighbour, random.choice(rows))
+        if other is not row
+    ]
