@@ -86,7 +86,7 @@ def _likeliest(state: State, chances: dict[str, float]) -> tuple[str, float]:
         (state.shown, _NEED_A_LIST),
         (state.product or state.shown, _NEED_A_PRODUCT),
         (state.product, ("question",)),
-        (not state.product, ("off_topic",)),  # "can you play music" may be about a console
+        (not state.product, ("off_topic", "browse")),  # "can you play music" may be a question
         (not state.question, ("reviews",)),  # after an answer, "what do others think" is about it
     )
     odd = {meaning for is_met, meanings in needs if not is_met for meaning in meanings}
