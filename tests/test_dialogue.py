@@ -127,6 +127,7 @@ SCRIPTS = {
         under a hundred dollars => ^I found the Tottenby Umbrella
         find gaming headsets => two matches
         for xbox => ^I found the Vexmoor Gaming Headset, Xbox
+        in stock => lists it as in stock
         on a pc does the microphone work => ^(?!I (couldn't find|found))
     """,
     "the choices are read again": """
@@ -134,6 +135,9 @@ SCRIPTS = {
         my son has a nut allergy => ^Which one do you mean
         are they crunchy => ^First, .* Which one do you mean
         thanks a lot you've been helpful => Glad to hear it|welcome
+    """,
+    "wanting to stop": """
+        i want to stop => ^Goodbye.$
     """,
     "out of stock": """
         find the ridgefinch sprint => out of stock

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from skill.answers.ballot import Nearby
+from skill.answers.stance import SENSITIVE
 from skill.inference.matcher import Allowance
 from skill.inference.wording import normalise
 from skill.store.entries import ReadQuestion
@@ -11,6 +12,7 @@ from skill.store.interface import Category
 _WORTH_CONFIRMING = 0.1
 _IDENTICAL = 0.95  # int8 arithmetic moves a question that was read beside its answer
 _NEARLY, _NEARLY_OPPOSITE = 0.3, 0.7
+_NEARLY_SENSITIVE = 0.5  # an answer about another allergen is easily taken for this one's
 _CONFIRMED = 0.87
 _CONFIRMED_OPPOSITE = 0.92  # a wrong flip says the answer backwards
 _MATCHER_SHARE = 0.85  # the twin head errs differently, so it keeps a say
@@ -44,6 +46,7 @@ def confirm_twins(category: Category, asked: str, own: Nearby, allowance: Allowa
             twins.append(Twin(stored, False, 1.0))
         elif stored.answers and (said := allowance.confirm_twin(asked, stored.text)) is not None:
             same, opposite = _MATCHER_SHARE * said[:2] + (1 - _MATCHER_SHARE) * match[1:3]
-            if same >= _NEARLY or opposite >= _NEARLY_OPPOSITE:
+            nearly = _NEARLY_SENSITIVE if stored.sensitive >= SENSITIVE else _NEARLY
+            if same >= nearly or opposite >= _NEARLY_OPPOSITE:
                 twins.append(Twin(stored, bool(opposite > same), float(max(same, opposite))))
     return twins

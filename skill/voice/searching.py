@@ -27,7 +27,9 @@ def narrowed(turn: Turn, text: str) -> str:
     leads = tuple(f"{lead} " for lead in grammar["prepositions"] + grammar["below"])
     asks = any(turn.locale.has(kind, text) for kind in ("auxiliaries", "pronouns"))
     is_more = state.search and not (state.question or asks) and text.startswith(leads)
-    return f"{state.search} {text}" if is_more else ""
+    whole = f"{state.search} {text}" if is_more else ""
+    # With a product at hand, "in stock" is a question.
+    return whole if whole and (not state.product or is_in_a_title(turn, whole)) else ""
 
 
 def _denied(turn: Turn, text: str) -> set[str]:
