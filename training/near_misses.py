@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from skill.inference.encoder import encode, relate
+from skill.inference.sessions import Floats
 from skill.inference.wording import normalise
 from training.loop import some
 from training.pairs import Pair
@@ -16,6 +17,12 @@ _SHORT_PAIR = 18  # words
 _LOOSELY = (0.3, 0.62)  # cosines; nearly all true twins lie above
 _DISTRACTORS = 60
 _ALIKE_QUESTIONS = 0.45
+
+
+@cache
+def vector_of(text: str) -> Floats:
+    """Encode a text, once."""
+    return encode(text).vector
 
 
 def changed_numbers(twins: list[Pair]) -> list[Pair]:
@@ -34,9 +41,8 @@ def changed_numbers(twins: list[Pair]) -> list[Pair]:
 
 def distractors(passages: list[Pair], count: int) -> list[Pair]:
     """Pair questions with a look-alike passage that answers quite another question."""
-    vector = cache(lambda text: encode(text).vector)
-    questions = np.stack([vector(pair.question) for pair in passages])
-    texts = np.stack([vector(pair.other) for pair in passages])
+    questions = np.stack([vector_of(pair.question) for pair in passages])
+    texts = np.stack([vector_of(pair.other) for pair in passages])
     found = []
     for i in random.choices(range(len(passages)), k=count):
         pool = np.array(random.sample(range(len(passages)), _DISTRACTORS))
@@ -56,8 +62,7 @@ def strangers(twins: list[Pair], count: int) -> list[Pair]:
     opposites = [pair for pair in short if pair.label == "opposite"]
     chosen = some(opposites, 1500) + some(short, 2500)
     asked, stored = (
-        np.stack([encode(getattr(p, side)).vector for p in chosen])
-        for side in ("question", "other")
+        np.stack([vector_of(getattr(p, side)) for p in chosen]) for side in ("question", "other")
     )
     found = []
     for i, pair in enumerate(chosen):

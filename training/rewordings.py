@@ -2,12 +2,10 @@
 
 import random
 from collections.abc import Iterator
-from functools import cache
 from itertools import groupby
 
-from skill.inference.encoder import encode
-from skill.inference.sessions import Floats
 from training.data import Row, read_examples
+from training.near_misses import vector_of
 from training.pairs import Pair
 
 _FLIPPED = {"yes": "no", "no": "yes"}
@@ -18,17 +16,12 @@ def reworded_products() -> list[list[Row]]:
     return [[*rows] for _, rows in groupby(read_examples("rewordings"), lambda r: r["product"])]
 
 
-@cache
-def _vector(text: str) -> Floats:
-    return encode(text).vector
-
-
 def _with_neighbour(products: list[list[Row]]) -> Iterator[tuple[Row, Row]]:
     """Give each row, and one of the two on its product that the encoder would take for it."""
     for rows in products:
         for row in rows if len(rows) > 1 else ():
             others = [other for other in rows if other is not row]
-            others.sort(key=lambda other: -_vector(other["typed"]) @ _vector(row["loose"]))
+            others.sort(key=lambda other: -vector_of(other["typed"]) @ vector_of(row["loose"]))
             yield row, random.choice(others[:2])
 
 

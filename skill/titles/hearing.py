@@ -97,12 +97,14 @@ def _sounds_like(heard: str, word: str) -> bool:
 
 def loose_readings(words: list[str], text: str) -> list[Reading]:
     """Read words that a text lacks as its own that sound like them: "totla" as "toddler"."""
+    own_words = text.split()
+    own_terms = {*terms(own_words)}  # not `term_set`, whose cache would keep whole listings
     return [
         Reading(span, term(own), _LOOSE_LIKENESS)
         for span in _spans(words)
         if len(heard := "".join(words[span.start : span.stop])) > 3
-        and term_set(text).isdisjoint(term(words[place]) for place in span)
-        for own in set(text.split())
+        and own_terms.isdisjoint(term(words[place]) for place in span)
+        for own in set(own_words)
         if _sounds_like(heard, own) and not heard.startswith(own)  # "lightest" is no "light"
     ]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from skill.store.entries import Candidate
 from skill.store.interface import Products
 from skill.titles.hearing import Reading, read_words, term_set
-from skill.titles.search_words import plain_words, term
+from skill.titles.search_words import noun_term, plain_words, term
 
 LONGEST_NAME = 8  # words
 _CANDIDATES = 40
@@ -50,7 +50,7 @@ def _follow(candidate: Candidate, readings: list[Reading], said: list[str]) -> _
     # A model's name follows the brand. With no brand, a title opens with its proper name.
     opening = [word for word in words["title"].split() if term(word) not in brand][:2]
     own = brand | {term(*opening[:1]), term(*opening)}
-    noun = term(*words["name"].split()[-1:])
+    noun = noun_term(words["name"])
     allowed = own | kind | term_set(words["name"]) | term_set(words["title"])
     place, used, naming = 0, frozenset[str](), _Naming(candidate)
     while fitting := [r for r in readings if r.places.start == place and r.term in allowed]:
@@ -90,7 +90,7 @@ def find_mention(products: Products, said: list[str]) -> Mention | None:
     best = named[0]
     exact = best.by_name and not best.unsaid and all(naming.unsaid for naming in named[1:])
     kind = term_set(best.candidate.words["category"])
-    noun = term(*best.candidate.words["name"].split()[-1:])
+    noun = noun_term(best.candidate.words["name"])
     is_full = not best.unsaid or (best.by_name and noun in best.terms)
     last = term(words[longest - 1])
     unmistakable = last in kind or (longest > 1 and is_full)

@@ -17,7 +17,7 @@ from skill.titles.hearing import (
     term_set,
     word_weights,
 )
-from skill.titles.search_words import plain_words, term
+from skill.titles.search_words import noun_term, plain_words, term
 
 _LONGEST_SEARCH = 16  # words
 _CANDIDATES = 60
@@ -67,8 +67,7 @@ def _match(candidate: Candidate, readings: list[Reading], weights: list[float]) 
 
 def _says_its_kind(candidate: Candidate, readings: list[Reading]) -> bool:
     """Tell "travel kettle" from "travel duffle", for a product that is a kettle."""
-    noun = candidate.words["name"].split()[-1:]
-    kinds = term_set(candidate.words["category"]) | {term(*noun)}
+    kinds = term_set(candidate.words["category"]) | {noun_term(candidate.words["name"])}
     return any(reading.term in kinds for reading in readings)
 
 
@@ -79,18 +78,17 @@ class _Search:
     words: list[str]
     readings: list[Reading]
     weights: list[float]
+    unread: set[int]
+    """The places of the words that no title has."""
+    doubted: set[int]
+    """The places of the words that may have been misheard."""
     loosely: bool
 
-    def _unread(self) -> set[int]:
-        return set(range(len(self.words))).difference(*(r.places for r in self.readings))
-
     def _guesses(self, title: str) -> list[Reading]:
-        """Read the words that no title has as this one's. Real words are doubted only `loosely`."""
-        unread, known = self._unread(), vocabulary("wordpiece")
-        garbled = {place for place in unread if not known.has_word(self.words[place])}
-        guesses = [r for r in compound_readings(self.words, title) if r.places.start in unread]
-        loose = loose_readings(self.words, title) if garbled or self.loosely else []
-        return guesses + [r for r in loose if self.loosely or garbled & {*r.places}]
+        """Read the unread and the doubted words as this title's."""
+        guesses = [r for r in compound_readings(self.words, title) if r.places.start in self.unread]
+        loose = loose_readings(self.words, title) if self.doubted else []
+        return guesses + [r for r in loose if self.doubted & {*r.places}]
 
     def match(self, candidate: Candidate) -> Match | None:
         """Score a candidate, if it is a real match."""
@@ -104,7 +102,7 @@ class _Search:
                 is_real or _named(candidate.words["name"], {r.term for r in self.readings}) > 0
             )
         has_foothold = match.coverage >= _A_FOOTHOLD and closeness >= _RELATED
-        if has_foothold and (self.loosely or self._unread()):
+        if has_foothold and (self.loosely or self.unread):
             readings = self.readings + self._guesses(candidate.words["title"])
             guessed = _match(candidate, readings, self.weights)
             is_plausible = self.loosely or _says_its_kind(candidate, readings)
@@ -119,7 +117,11 @@ def search(products: Products, text: str, *, loosely: bool = False) -> list[Matc
     if not words:
         return []
     readings = read_words(products, words)
-    sought = _Search(words, readings, word_weights(products, readings, len(words)), loosely)
+    places = set(range(len(words)))
+    unread = places.difference(*(reading.places for reading in readings))
+    garbled = {place for place in unread if not vocabulary("wordpiece").has_word(words[place])}
+    weights = word_weights(products, readings, len(words))
+    sought = _Search(words, readings, weights, unread, places if loosely else garbled, loosely)
     candidates = products.candidates(
         sorted({reading.term for reading in readings}),
         encode(text).vector,

@@ -33,6 +33,11 @@ def term(*words: str) -> str:
     return _stem("".join(words))
 
 
+def noun_term(name: str) -> str:
+    """Give the term of a name's last word, which says what the product is."""
+    return term(*name.split()[-1:])
+
+
 def terms(words: list[str]) -> list[str]:
     """Give the terms of the words and of each two neighbours, which speech may join."""
     return [*map(term, words), *map(term, words, words[1:])]

@@ -90,11 +90,11 @@ def current_name(turn: Turn, listing: Listing) -> str:
 def introduce(turn: Turn, listing: Listing, search: str = "", about: Sequence[str] = ()) -> Reply:
     """Name a product, which a `search` may have found, with its price and if it is out of stock."""
     on_offer = offer(turn, listing)
-    name = turn.say("picked", name=current_name(turn, listing))
     if search:
-        name = turn.say(
-            "found", name=name_of(turn.locale, listing, as_sought(listing, search)), count=1
-        )
+        sought = name_of(turn.locale, listing, as_sought(listing, search))
+        name = turn.say("found", name=sought, count=1)
+    else:
+        name = turn.say("picked", name=current_name(turn, listing))
     stock = turn.say("out_of_stock") if on_offer.available is False else ""
     speech = joined([name, *about, price_of(turn.locale, on_offer), stock])
     return Reply(speech, turn.say("ask_question"), listing=listing)
