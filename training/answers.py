@@ -1,4 +1,4 @@
-"""Labelled answers, and the losses of the two models that read them."""
+"""Labelled answers, and the losses of the encoder that reads them."""
 
 import itertools
 from collections.abc import Callable, Sequence
@@ -9,10 +9,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from skill.inference.reader import STANCES, read
+from skill.inference.encoder import STANCES
+from skill.inference.judge import read
 from skill.inference.vocabulary import Tokens
-from training.data import Row, read_examples, read_labelled, read_labels, text_key
-from training.loop import UNLABELLED, known_loss
+from skill.text.sentences import sentences
+from training.data import Row, labelled_text, read_examples, read_labelled, read_labels, text_key
 from training.pair_head import PairHead
 
 
@@ -25,8 +26,6 @@ class Answer:
     stance: Sequence[float] = (0, 0, 0)
     """The probability of each of `STANCES`."""
     helpful: float | None = None
-    span: tuple[int, int] | None = None
-    """The characters that answer."""
     group: int | None = None
 
 
@@ -36,7 +35,6 @@ class Read(NamedTuple):
     stance: Tensor
     helpful: Tensor
     vectors: Tensor
-    edges: Tensor
 
 
 def _folded(text: str) -> str:
@@ -44,31 +42,27 @@ def _folded(text: str) -> str:
 
 
 def stance_answers(rows: list[Row]) -> list[Answer]:
-    """Join stance rows to their span labels, where they have one."""
-    spans, answers = read_labels("spans", "span"), []
+    """Read stance rows. An unsettled answer is helpful if our labels give it a span."""
+    keys = (text_key(row["question"], row["answer"]) for row in rows)
+    spans, answers = read_labels("spans", "span", keys), []
     for row in rows:
         text, label, key = row["answer"], row["label"], text_key(row["question"], row["answer"])
         helpful = float(label != "open-unhelpful") if label != "unsettled" else None
         if label == "unsettled" and key in spans:
             helpful = float(spans[key] is not None)
-        start, end = (len(_folded(text[:edge])) for edge in spans.get(key) or (0, 0))
         stance = [float(label == name) for name in STANCES]
-        span = (start, end) if end else None
-        answers.append(Answer(row["question"], _folded(text), stance, helpful, span))
+        answers.append(Answer(row["question"], _folded(text), stance, helpful))
     return answers
 
 
 def taught(answer: Answer, *, yes_no: bool) -> Answer:
-    """Fill in missing labels from the reader."""
-    reading = read(answer.question, answer.text)
-    first, last = sorted(reading.edges.argmax(0)) if reading.offsets else (0, 0)
-    found = reading.offsets and reading.helpful > 0.5
+    """Fill in missing labels from the judge."""
+    bearings = read(answer.question, "", sentences(answer.text)).bearings
+    stance = (bearings["yes"], bearings["no"], bearings["informs"] + bearings["nothing"])
     return replace(
         answer,
-        stance=reading.stance.tolist() if yes_no and not any(answer.stance) else answer.stance,
-        helpful=reading.helpful if answer.helpful is None else answer.helpful,
-        span=answer.span
-        or ((reading.offsets[first][0], reading.offsets[last][1]) if found else None),
+        stance=stance if yes_no and not any(answer.stance) else answer.stance,
+        helpful=1 - bearings["nothing"] if answer.helpful is None else answer.helpful,
     )
 
 
@@ -89,9 +83,8 @@ def own_answer_groups(qa: list[Row]) -> list[list[Answer]]:
     """Make groups from our labels on Q&A, and from our own examples."""
     pairs = {text_key(r["question"], a): (r["question"], a) for r in qa for a in r["answers"]}
     labelled = [
-        _grouped([pairs[key] for key in row["answers"]], row["groups"])
+        _grouped([labelled_text(pairs, key) for key in row["answers"]], row["groups"])
         for row in read_labelled("groups")
-        if all(key in pairs for key in row["answers"])
     ]
     return labelled + [
         [
@@ -101,13 +94,6 @@ def own_answer_groups(qa: list[Row]) -> list[list[Answer]]:
         ]
         for row in read_examples("groups")
     ]
-
-
-def _token_span(answer: Answer, tokens: Tokens) -> tuple[int, int]:
-    start, end = answer.span or (0, 0)
-    inside = [i for i, (a, b) in enumerate(tokens.offsets) if b > start and a < end]
-    first = tokens.last_text.start
-    return (first + inside[0], first + inside[-1]) if inside else (UNLABELLED, UNLABELLED)
 
 
 def _helpful_loss(logits: Tensor, answers: list[Answer]) -> Tensor:
@@ -127,14 +113,12 @@ class Lessons:
         return [self.tokenize(answer.question, answer.text) for answer in answers]
 
     def stance_loss(self, batch: list[Answer]) -> Tensor:
-        """Loss on stance, helpfulness and span."""
+        """Loss on stance and helpfulness."""
         tokens = self._tokens(batch)
         found = self.read(tokens)
         stances = torch.tensor([answer.stance for answer in batch], dtype=torch.float)
-        return (
-            functional.cross_entropy(found.stance, stances)
-            + 0.5 * _helpful_loss(found.helpful, batch)
-            + 0.4 * known_loss(found.edges, [*map(_token_span, batch, tokens)])
+        return functional.cross_entropy(found.stance, stances) + 0.5 * _helpful_loss(
+            found.helpful, batch
         )
 
     def _pairs(self, questions: list[list[Answer]]) -> tuple[Tensor, Tensor, Tensor]:

@@ -13,17 +13,16 @@ from torch.nn import functional
 from transformers import AutoModel
 
 from skill.inference.vocabulary import Tokens, vocabulary
+from training.bases import DEBERTA, Base
 
-MINILM = "sentence-transformers/all-MiniLM-L6-v2"
-MS_MARCO = "cross-encoder/ms-marco-MiniLM-L6-v2"
-DEBERTA = "cross-encoder/nli-deberta-v3-xsmall"
 WIDTH = 384
+"""Of the small models."""
 _POSITIONS = 128
-_REACH = 40  # DeBERTa tells distances apart up to this many tokens
+_REACH = 56  # DeBERTa tells distances apart up to this many tokens
 
 
 def _joined(*parts: nn.Linear) -> nn.Linear:
-    whole = nn.Linear(WIDTH, WIDTH * len(parts))
+    whole = nn.Linear(parts[0].in_features, parts[0].out_features * len(parts))
     whole.weight.data = torch.cat([part.weight.data for part in parts])
     whole.bias.data = torch.cat([part.bias.data for part in parts])
     return whole
@@ -56,26 +55,31 @@ class _Layer(nn.Module):
         self.mix, self.mix_norm = part("attention.output.dense"), part("attention.output.LayerNorm")
         self.widen, self.narrow = part("intermediate.dense"), part("output.dense")
         self.out_norm = part("output.LayerNorm")
-        self.scale = (WIDTH // heads * (1 if distances is None else 3)) ** -0.5
+        self.head_width = self.mix.in_features // heads
+        self.scale = (self.head_width * (1 if distances is None else 3)) ** -0.5
         if distances is not None:
-            projected = self.qkv(distances).detach().view(-1, 3, heads, WIDTH // heads)
+            projected = self.qkv(distances).detach().view(-1, 3, heads, self.head_width)
             self.distance_queries = nn.Parameter(projected[:, 0].permute(1, 2, 0).contiguous())
             self.distance_keys = nn.Parameter(projected[:, 1].permute(1, 2, 0).contiguous())
 
     def forward(
         self, hidden: Tensor, mask: Tensor | None, distance: Tensor | None, bias: Tensor | None
     ) -> Tensor:
-        qkv = unpack(self.qkv(hidden).view(-1, 3 * self.heads, WIDTH // self.heads), mask)
+        qkv = unpack(self.qkv(hidden).view(-1, 3 * self.heads, self.head_width), mask)
         query, key, value = qkv.transpose(1, 2).split(self.heads, dim=1)
         scores = query @ key.transpose(2, 3)
         if distance is not None:
-            scores = scores + (query @ self.distance_keys).gather(3, distance[0])
-            scores = scores + (key @ self.distance_queries).gather(3, distance[1]).transpose(2, 3)
+            to_keys = query @ self.distance_keys.to(query.dtype)
+            to_queries = key @ self.distance_queries.to(query.dtype)
+            scores = scores + to_keys.gather(3, distance[0])
+            scores = scores + to_queries.gather(3, distance[1]).transpose(2, 3)
         scores = scores * self.scale
         if bias is not None:
-            scores = scores + bias
+            scores = scores + bias.to(scores.dtype)
         context = (scores.softmax(-1) @ value).transpose(1, 2)
-        context = (context if mask is None else context[mask]).reshape(-1, WIDTH)
+        context = (context if mask is None else context[mask]).reshape(
+            -1, self.heads * self.head_width
+        )
         hidden = self.mix_norm(hidden + self.dropout(self.mix(context)))
         fed = self.narrow(functional.gelu(self.widen(hidden)))
         return self.out_norm(hidden + self.dropout(fed))
@@ -84,11 +88,11 @@ class _Layer(nn.Module):
 class Backbone(nn.Module):
     """A pretrained encoder without its word embeddings, which stay frozen in the vocabulary."""
 
-    def __init__(self, base: str, *, one_way: bool = False, dropout: float = 0) -> None:
+    def __init__(self, base: Base, *, one_way: bool = False, dropout: float = 0) -> None:
         """With `one_way`, the first text does not see the second, and is read as if alone."""
         super().__init__()
         self.one_way = one_way
-        source = AutoModel.from_pretrained(base).float()
+        source = base.load(AutoModel).float()
         self.relative = base == DEBERTA
         self.vocabulary = vocabulary("unigram" if self.relative else "wordpiece")
         self.norm = source.embeddings.LayerNorm
@@ -120,7 +124,7 @@ class Backbone(nn.Module):
             torch.arange(int(lengths.max())) < lengths[:, None],
         )
 
-    def forward(self, words: Tensor, types: Tensor, mask: Tensor | None) -> Tensor:
+    def forward(self, words: Tensor, types: Tensor | None, mask: Tensor | None) -> Tensor:
         """Return (texts, tokens, width). With no mask, the input is one text."""
         steps = torch.arange(words.shape[0] if mask is None else mask.shape[1])
         distance = None

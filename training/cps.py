@@ -1,7 +1,6 @@
 """Trains CPS and the vote, with no labels: the stores' own answers are the targets."""
 
 import json
-from argparse import Namespace
 from pathlib import Path
 
 import numpy as np
@@ -10,29 +9,31 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 from tqdm import tqdm
 
+import skill
 from skill.answers.ballot import Ballot
-from skill.indexing.profiles import CategoryEvidence
-from skill.indexing.trials import FOLDS, Trial, fold, trials
 from skill.inference.encoder import DIMENSIONS
 from skill.inference.files import MODELS
-from skill.store.embedded.sources import Folder
+from skill.store.embedded.home import FolderHome
+from skill.store.embedded.manifest import MANIFEST
 from skill.store.embedded.store import EmbeddedStore
-from training.export import export, record_fingerprints, write_reference
-from training.loop import batches, command_line, fit
+from skill.store.profiles import CategoryEvidence
+from training.export import export, write_reference
+from training.loop import Options, batches, fit
+from training.trials import FOLDS, Trial, fold, trials
 from training.vote_model import DESCRIPTION_PARTS, Similarity, VoteModel
 
-STORES = {
-    "stores": "stores of shoppers' questions, built with the current encoder and reader",
-    "generated": "optional: such stores of generated questions",
-}
+_HELD_OUT = 10  # one product in
 _PER_FOLD = 1500
 _WELL_DESCRIBED = 4  # passages a product
 
 
-def open_store(path: Path) -> EmbeddedStore:
-    """Open a store as it is, though the vote model has changed since it was built."""
-    source = Folder(path)
-    return EmbeddedStore(source, source.manifest())
+def stores(options: Options) -> list[Path]:
+    """Build or update the store of shoppers' questions, and that of generated ones."""
+    folders = [options.checkpoints / name for name in ("qa", "specs")]
+    for folder in folders:
+        files = [] if (folder / MANIFEST).exists() else options.data.paths(f"{folder.name}/*")
+        skill.build(files, folder, progress=True)
+    return folders
 
 
 def evidence_of(store: EmbeddedStore, name: str) -> CategoryEvidence:
@@ -41,9 +42,9 @@ def evidence_of(store: EmbeddedStore, name: str) -> CategoryEvidence:
     return CategoryEvidence.of([*map(category.page, range(len(category.index.voters)))])
 
 
-def store_trials(path: Path) -> dict[str, list[Trial]]:
+def store_trials(path: Path, *, held_only: bool = False) -> dict[str, list[Trial]]:
     """Make trials from each category of a store."""
-    store, found = open_store(path), {}
+    store, found = FolderHome(path).get(), {}
     for name in tqdm(store.category_names, desc=f"trials in {path.name}"):
         evidence = evidence_of(store, name)
         index = evidence.index
@@ -51,13 +52,17 @@ def store_trials(path: Path) -> dict[str, list[Trial]]:
         # Where listings are rich, also teach the new product: a listing with no Q&A at all.
         if len(index.passages) >= _WELL_DESCRIBED * len(index.voters):
             hidden = hidden[:2] + [index.voters[index.owners] % FOLDS == n for n in range(FOLDS)]
-        found[name] = [case for mask in hidden for case in trials(evidence, mask, _PER_FOLD)]
+        found[name] = [
+            case
+            for mask in hidden
+            for case in trials(evidence, mask, _PER_FOLD, _HELD_OUT if held_only else 1)
+        ]
     return found
 
 
-def all_trials(paths: list[Path]) -> list[Trial]:
-    """Make trials from several stores."""
-    return [case for path in paths for found in store_trials(path).values() for case in found]
+def all_trials(path: Path) -> list[Trial]:
+    """Make trials from a whole store."""
+    return [case for found in store_trials(path).values() for case in found]
 
 
 def stack(ballots: list[Ballot]) -> list[Tensor]:
@@ -74,13 +79,13 @@ def experts_of(model: VoteModel, ballots: list[Ballot]) -> Tensor:
     return torch.cat([model.count(*inputs, model.last_layer).experts for inputs in chunks])
 
 
-def train(
-    cases: list[Trial], generated: list[Trial], similarity: Similarity, options: Namespace
+def trained(
+    cases: list[Trial], generated: list[Trial], similarity: Similarity, options: Options
 ) -> tuple[VoteModel, Tensor]:
     """Train the network on most products, then calibrate its mixture on the rest."""
     cases, made = cases + generated, set(map(id, generated))
-    held = [case for case in cases if case.product % 10 == 0]
-    rest = [case for case in cases if case.product % 10]
+    held = [case for case in cases if case.product % _HELD_OUT == 0]
+    rest = [case for case in cases if case.product % _HELD_OUT]
     model = VoteModel(similarity)
     wanted = torch.tensor([case.lean for case in held])
 
@@ -98,7 +103,7 @@ def train(
             "all": float(log_loss(experts[:, 1:].sum(1))),
         }
 
-    fit(f"cps-{similarity}", model, lambda: batches(rest, 96, loss), check, options)
+    fit(f"cps-{similarity}", model, lambda: batches(rest, 96, loss), check, options, 4)
     experts = experts_of(model, [case.ballot for case in held])
     mixture = torch.tensor([0.0, 1, 1, 1, 1, 1], requires_grad=True)
     optimiser = torch.optim.Adam([mixture], lr=0.01)
@@ -124,7 +129,7 @@ def _ballot_of_noise(last_layer: list[float]) -> dict[str, np.ndarray]:
 
 
 def ship(model: VoteModel, mixture: Tensor) -> None:
-    """Export the network, and write the weights that a build may adapt."""
+    """Export the network, its last layer and the mixture."""
     tuning = {"cps": model.last_layer.detach(), "mixture": mixture}
     rounded = {name: values.double().round(decimals=4).tolist() for name, values in tuning.items()}
     inputs = _ballot_of_noise(rounded["cps"])
@@ -132,14 +137,8 @@ def ship(model: VoteModel, mixture: Tensor) -> None:
     given = {name: values.astype(float).round(2).tolist() for name, values in inputs.items()}
     write_reference("cps", [(given, model(*map(torch.from_numpy, inputs.values()))[:3])])
     (MODELS / "vote.json").write_text(json.dumps(rounded) + "\n")
-    record_fingerprints()
 
 
-def main() -> None:
+def train(options: Options) -> None:
     """Train and export."""
-    options = command_line(__doc__, epochs=4, **STORES)
-    ship(*train(all_trials(options.stores), all_trials(options.generated), "contextual", options))
-
-
-if __name__ == "__main__":
-    main()
+    ship(*trained(*map(all_trials, stores(options)), "contextual", options))

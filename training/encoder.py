@@ -1,7 +1,4 @@
-"""Trains the encoder: first on questions, then on answers too, with the reader as its teacher."""
-
-import random
-from argparse import Namespace
+"""Trains the encoder: first on questions, then on answers too, with the judge as its teacher."""
 
 import torch
 
@@ -13,10 +10,10 @@ from training.answers import (
     stance_answers,
     taught,
 )
-from training.data import Row, hold_out, read_rows
+from training.data import Row, hold_out
 from training.encoder_model import Encoder, ReadingEncoder
 from training.export import export, write_reference
-from training.loop import UNLABELLED, Step, batches, command_line, fit, some
+from training.loop import UNLABELLED, Options, Step, batches, fit, some
 from training.pairs import Pair, implied_opposites, own_twin_pairs, passage_pairs, twin_pairs
 from training.questions import Question, QuestionLessons, labelled_questions, tokens
 
@@ -30,7 +27,7 @@ _TAUGHT_ANSWERS = 17_000
 
 
 def unlabelled_answers(asking: QuestionLessons, qa: list[Row], known: list[Row]) -> list[Answer]:
-    """Have the reader label answers from Q&A, except those that the known rows hold."""
+    """Have the judge label answers from Q&A, except those that the known rows hold."""
     seen = {text for row in known for text in (row.get("answers") or [row["answer"]])}
     pairs = sorted({(r["question"], a) for r in qa for a in r["answers"] if a not in seen})
     answers = [Answer(q, " ".join(a.split())) for q, a in some(pairs, _TAUGHT_ANSWERS)]
@@ -47,7 +44,7 @@ def ship(encoder: Encoder, model: ReadingEncoder) -> None:
         {"hidden": encoder(*map(torch.from_numpy, given.values()))[3].detach().numpy(), **given}
         for given in answered
     ]
-    readings = [model.answers(*map(torch.from_numpy, given.values()))[:3] for given in states]
+    readings = [model.answers(*map(torch.from_numpy, given.values())) for given in states]
     export("encoder", encoder, answered[0])
     export("answer_head", model.answers, states[0])
     write_reference("encoder", zip(_REFERENCE_TEXTS, outputs, strict=True))
@@ -56,13 +53,14 @@ def ship(encoder: Encoder, model: ReadingEncoder) -> None:
     model.equivalence.export("equivalence", torch.stack([reading[2] for reading in readings]))
 
 
-def train(options: Namespace) -> tuple[Encoder, ReadingEncoder]:
-    """Run the three stages."""
-    stance, qa = read_rows(*options.stance), read_rows(*options.qa)
-    twins, held_twins = hold_out(twin_pairs(options.twins), lambda pair: pair.other)
+def train(options: Options) -> None:
+    """Train and export."""
+    data = options.data
+    stance, qa = data.rows("stance/train.*"), data.qa()
+    twins, held_twins = hold_out(twin_pairs(data.rows("twins/*")), lambda pair: pair.other)
     own_twins = own_twin_pairs(qa)
     twins += implied_opposites(twins)
-    passages, _ = hold_out(passage_pairs(options.evidence), lambda pair: pair.question)
+    passages, _ = hold_out(passage_pairs(data.rows("evidence/train.*")), lambda pair: pair.question)
     passages = [pair for pair in passages if pair.label != "nothing"]
     questions, held_questions = hold_out(labelled_questions(stance, qa), lambda q: q.text)
     encoder = Encoder()
@@ -80,7 +78,13 @@ def train(options: Namespace) -> tuple[Encoder, ReadingEncoder]:
         return asking.check(held_twins, held_questions)
 
     fit(
-        "encoder", encoder, lambda: on_questions(twins, questions), check_questions, options, 1.5e-4
+        "encoder",
+        encoder,
+        lambda: on_questions(twins, questions),
+        check_questions,
+        options,
+        2,
+        1.5e-4,
     )
 
     model = ReadingEncoder(encoder)
@@ -88,12 +92,12 @@ def train(options: Namespace) -> tuple[Encoder, ReadingEncoder]:
     reading = Lessons(tokens, model.read, model.equivalence)
     answers, held_answers = hold_out(stance_answers(stance), lambda answer: answer.question)
     groups, held_groups = hold_out(
-        answer_groups(read_rows(*options.groups)) + own_answer_groups(qa), lambda g: g[0].question
+        answer_groups(data.rows("groups/train.*")) + own_answer_groups(qa), lambda g: g[0].question
     )
 
     def on_both() -> list[Step]:
         read = [taught(answer, yes_no=False) for answer in answers]
-        read += unlabelled_answers(asking, qa, stance + read_rows(*options.exclude))
+        read += unlabelled_answers(asking, qa, stance + data.rows("*/dev.jsonl"))
         asked = questions + [q for q in questions if q.yes_no == UNLABELLED]
         return (
             on_questions(some(twins, len(twins) // 2), asked)
@@ -104,8 +108,7 @@ def train(options: Namespace) -> tuple[Encoder, ReadingEncoder]:
     def check() -> dict[str, float]:
         return check_questions() | reading.check(held_answers, held_groups)
 
-    random.seed(options.seed)
-    fit("encoder-reading", model, on_both, check, options, rate=1.8e-4, epochs=1)
+    fit("encoder-reading", model, on_both, check, options, 1, 1.8e-4)
 
     # The head on a question's kind lags behind the backbone, so it settles last, alone.
     asking.freeze(sorted({question.text for question in questions}, key=len))
@@ -118,23 +121,4 @@ def train(options: Namespace) -> tuple[Encoder, ReadingEncoder]:
         options,
         epochs=2,
     )
-    return encoder, model
-
-
-def main() -> None:
-    """Train and export."""
-    options = command_line(
-        __doc__,
-        epochs=2,
-        twins="labelled question pairs",
-        stance="answers with a stance",
-        groups="groups of equivalent answers",
-        evidence="questions with passages",
-        qa="native Q&A files, which our labels refer to",
-        exclude="optional: stance and groups files for testing, whose answers must not be taught",
-    )
-    ship(*train(options))
-
-
-if __name__ == "__main__":
-    main()
+    ship(encoder, model)

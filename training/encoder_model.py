@@ -4,11 +4,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from skill.inference.encoder import DIMENSIONS, RELATIONS, TOPICS
-from skill.inference.reader import STANCES
+from skill.inference.encoder import DIMENSIONS, RELATIONS, STANCES, TOPICS
 from skill.inference.vocabulary import Tokens
 from training.answers import Read
-from training.backbone import MINILM, WIDTH, Backbone, mean_pool, unpack
+from training.backbone import WIDTH, Backbone, mean_pool, unpack
+from training.bases import MINILM
 from training.pair_head import PairHead
 
 _PART = 128
@@ -57,7 +57,7 @@ class Encoder(nn.Module):
 
 
 class AnswerHead(nn.Module):
-    """Finds an answer's stance, helpfulness, meaning and span in the encoder's states."""
+    """Finds an answer's stance, helpfulness and meaning in the encoder's states."""
 
     def __init__(self, projection: nn.Linear) -> None:
         super().__init__()
@@ -65,7 +65,6 @@ class AnswerHead(nn.Module):
         self.verdicts = nn.Sequential(
             nn.Linear(3 * WIDTH, 128), nn.GELU(), nn.Linear(128, len(STANCES) + 2)
         )
-        self.edges = nn.Linear(WIDTH, 2)
         # What an answer says starts as its sentence vector, less some of the question's.
         self.meaning = nn.Linear(2 * WIDTH, _PART, bias=False)
         start = 3 * projection.weight.data[:_PART]
@@ -84,15 +83,14 @@ class AnswerHead(nn.Module):
         meaning = self.meaning(torch.cat([mean_pool(hidden, said), question], 1))
         parts = [meaning, self.bag(mean_pool(words, salient))]
         vectors = torch.cat([functional.normalize(part) for part in parts], 1)
-        edges = 3 * self.edges(hidden) + outside
-        return Read(verdicts[:, : len(STANCES)], verdicts[:, len(STANCES) :], vectors, edges)
+        return Read(verdicts[:, : len(STANCES)], verdicts[:, len(STANCES) :], vectors)
 
     def forward(self, hidden: Tensor, words: Tensor, types: Tensor) -> tuple[Tensor, ...]:
         """Read one answer."""
         in_answer = types.float()[None]
         found = self.heads(hidden[None], words[None], 1 - in_answer, in_answer)
-        stance, helpful, vector, edges = (output[0] for output in found)
-        return stance.softmax(0), helpful.softmax(0)[1], vector, edges.log_softmax(0)
+        stance, helpful, vector = (output[0] for output in found)
+        return stance.softmax(0), helpful.softmax(0)[1], vector
 
 
 class ReadingEncoder(nn.Module):

@@ -1,6 +1,7 @@
 """Exports a torch model to int8 ONNX, with reference outputs for the tests."""
 
 import json
+import shutil
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -10,16 +11,33 @@ import numpy as np
 import onnx
 import torch
 from numpy.typing import NDArray
+from onnx import numpy_helper
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import nn
 
 from skill.inference.files import FINGERPRINTS, MODELS, measure_fingerprints
 
-_REFERENCES = Path(__file__).parents[1] / "tests" / "reference"
+_LARGE = 20_000  # numbers
+REFERENCES = Path(__file__).parents[1] / "tests" / "reference"
 
 
-def export(name: str, model: nn.Module, sample: Mapping[str, NDArray[Any]]) -> None:
-    """Write `models/NAME.onnx`. The first axis of every input may have any length."""
+def _halve_stacks(path: Path) -> None:
+    """Keep the weights that int8 cannot take as half floats, which a session widens as it opens."""
+    model = onnx.load(path)
+    for weight in model.graph.initializer:
+        if len(weight.dims) > 2 and np.prod(weight.dims) > _LARGE:
+            name, halves = weight.name, numpy_helper.to_array(weight).astype(np.float16)
+            weight.CopyFrom(numpy_helper.from_array(halves, f"{name}.half"))
+            model.graph.node.insert(
+                0, onnx.helper.make_node("Cast", [weight.name], [name], to=onnx.TensorProto.FLOAT)
+            )
+    onnx.save(model, path)
+
+
+def export(
+    name: str, model: nn.Module, sample: Mapping[str, NDArray[Any]], *, quantised: bool = True
+) -> None:
+    """Write `models/NAME.onnx`. An input's first axis, and both of `shares`, may vary."""
     with tempfile.TemporaryDirectory() as folder:
         exact = Path(folder, "exact.onnx")
         torch.onnx.export(
@@ -27,10 +45,15 @@ def export(name: str, model: nn.Module, sample: Mapping[str, NDArray[Any]]) -> N
             tuple(map(torch.from_numpy, sample.values())),
             exact,
             input_names=list(sample),
-            dynamic_axes={key: {0: f"{key}_length"} for key in sample},
+            dynamic_axes={
+                key: {n: f"{key}_{n}" for n in range(1 + (key == "shares"))} for key in sample
+            },
             opset_version=20,
             dynamo=False,
         )
+        if not quantised:
+            shutil.copyfile(exact, MODELS / f"{name}.onnx")
+            return
         graph = onnx.load(exact).graph
         stacks = {weight.name for weight in graph.initializer if len(weight.dims) > 2}
         unsupported = [node.name for node in graph.node if stacks.intersection(node.input)]
@@ -44,6 +67,7 @@ def export(name: str, model: nn.Module, sample: Mapping[str, NDArray[Any]]) -> N
             reduce_range=True,
             weight_type=QuantType.QInt8,
         )
+    _halve_stacks(MODELS / f"{name}.onnx")
     record_fingerprints()
 
 
@@ -61,4 +85,4 @@ def write_reference(name: str, cases: Iterable[tuple[object, Sequence[torch.Tens
         }
         for given, got in cases
     ]
-    (_REFERENCES / f"{name}.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    (REFERENCES / f"{name}.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))

@@ -7,8 +7,7 @@ from collections import Counter, defaultdict
 from itertools import pairwise, permutations
 
 from skill.inference.homophones import HOMOPHONES
-from training.data import read_rows
-from training.loop import command_line
+from training.loop import Options
 from training.sounds import pronunciations
 
 _FEWEST_USES = 5
@@ -16,12 +15,11 @@ _LIKELIER = 6  # times
 _COMMONEST = 100  # words such as "for", which fit anywhere and so would replace every "four"
 
 
-def main() -> None:
+def train(options: Options) -> None:
     """Write each heard word's likelier spelling, for each neighbour that makes it so."""
-    options = command_line(__doc__, epochs=1, qa="native Q&A files")
     words: Counter[str] = Counter()
     pairs: Counter[tuple[str, str]] = Counter()
-    for text in {row["question"].lower() for row in read_rows(*options.qa)}:
+    for text in {row["question"].lower() for row in options.data.qa()}:
         said = re.findall(r"[a-z']+", text)
         words.update(said)
         pairs.update(pairwise(said))
@@ -40,7 +38,3 @@ def main() -> None:
             if pairs[pair] >= _LIKELIER * pairs[as_heard]:
                 swaps[" ".join(as_heard)] = " ".join(pair)
     HOMOPHONES.write_bytes(gzip.compress(json.dumps(swaps, sort_keys=True).encode(), mtime=0))
-
-
-if __name__ == "__main__":
-    main()

@@ -1,12 +1,11 @@
-"""Labelled pairs of texts, for the encoder and the matcher."""
+"""Labelled pairs of texts, for the encoder and the judge."""
 
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from pathlib import Path
 
-from skill.inference.matcher import answer_statement
-from training.data import Row, read_examples, read_labelled, read_labels, read_rows, text_key
+from skill.inference.judge import answer_line
+from training.data import Row, labelled_text, read_examples, read_labelled, read_labels, text_key
 
 _ATTRIBUTE_SYNTAX = re.compile(r'normalized_value:\{[^}]*\},?|\bvalue:|[{}"]')
 _MEASURE = re.compile(r"unit:(\w+),\s*([\d.]+)")
@@ -21,18 +20,17 @@ class Pair:
     label: str
 
 
-def twin_pairs(paths: list[Path]) -> list[Pair]:
+def twin_pairs(rows: list[Row]) -> list[Pair]:
     """Read question pairs: same, opposite or different."""
-    return [Pair(row["b"], row["a"], row["label"]) for row in read_rows(*paths)]
+    return [Pair(row["b"], row["a"], row["label"]) for row in rows]
 
 
 def own_twin_pairs(qa: list[Row]) -> list[Pair]:
     """Make question pairs from our labels on Q&A, and from our own examples."""
     texts = {text_key(row["question"]): row["question"] for row in qa}
     labelled = [
-        Pair(texts[row["b"]], texts[row["a"]], row["label"])
+        Pair(labelled_text(texts, row["b"]), labelled_text(texts, row["a"]), row["label"])
         for row in read_labelled("twins")
-        if row["a"] in texts and row["b"] in texts
     ]
     return labelled + [
         Pair(row[label], row["typed"], label)
@@ -48,12 +46,11 @@ def answer_pairs(qa: list[Row]) -> list[Pair]:
     answers = {text_key(r["question"], a): (r["question"], a) for r in qa for a in r["answers"]}
     return [
         Pair(
-            questions[row["question"]],
-            answer_statement(*answers[row["answer"]]),
+            labelled_text(questions, row["question"]),
+            answer_line(*labelled_text(answers, row["answer"])),
             "answers" if row["answers_it"] else "nothing",
         )
         for row in read_labelled("bearing")
-        if row["question"] in questions and row["answer"] in answers
     ]
 
 
@@ -76,9 +73,9 @@ def _plain_attribute(text: str) -> str:
     return " ".join(plain.replace("_", " ").split())
 
 
-def passage_pairs(paths: list[Path]) -> list[Pair]:
+def passage_pairs(rows: list[Row]) -> list[Pair]:
     """Read question and passage pairs, labelled with one of `BEARINGS` or just `answers`."""
-    says = read_labels("listing", "says")
+    says = read_labels("listing", "says", (text_key(r["question"], r["text"]) for r in rows))
     pairs = [
         Pair(
             row["question"],
@@ -87,7 +84,7 @@ def passage_pairs(paths: list[Path]) -> list[Pair]:
             if row["answers_it"]
             else "nothing",
         )
-        for row in read_rows(*paths)
+        for row in rows
         if row["source"] != "osp"  # web articles, which no shop has
     ]
     return pairs + listing_pairs()

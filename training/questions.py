@@ -29,7 +29,7 @@ class Question:
 
 def labelled_questions(stance: list[Row], qa: list[Row]) -> list[Question]:
     """Gather questions from the stance file, our labels on Q&A, and our own examples."""
-    topics = read_labels("topics", "topic")
+    topics = read_labels("topics", "topic", (text_key(row["question"]) for row in qa))
     questions = [
         Question(r["question"], int(not r["label"].startswith("open")), int(r["sensitive"]))
         for r in stance

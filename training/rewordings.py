@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from training.data import Row, read_examples
-from training.near_misses import vector_of
+from training.judge_lessons import vector_of
 from training.pairs import Pair
-
-_FLIPPED = {"yes": "no", "no": "yes"}
 
 
 def reworded_products() -> list[list[Row]]:
@@ -43,26 +41,3 @@ def twin_rewordings(products: list[list[Row]]) -> list[Pair]:
             Pair(any_wording, neighbour["typed"], "different"),
         ]
     return [pair for pair in pairs if pair.question]
-
-
-def passage_rewordings(products: list[list[Row]]) -> list[Pair]:
-    """Pair each line of a listing with a question that it answers, and one that it does not."""
-    pairs = []
-    for row, neighbour in _with_neighbour(products):
-        answered = Pair(_spoken(row), row["listing"], row["says"])
-        if row["opposite"] and row["says"] in _FLIPPED and random.random() < 0.3:
-            answered = Pair(row["opposite"], row["listing"], _FLIPPED[row["says"]])
-        misses = [(row["different"], row["listing"]), (_spoken(row), neighbour["listing"])]
-        pairs += [answered, Pair(*random.choice(misses), "nothing")]
-    return pairs
-
-
-def other_lines(products: list[list[Row]]) -> list[Pair]:
-    """Pair each question with lines of its product's listing that answer something else."""
-    return [
-        Pair(_spoken(row), other["listing"], "nothing")
-        for rows in products
-        for row, neighbour in _with_neighbour([rows])
-        for other in (neighbour, random.choice(rows))
-        if other is not row
-    ]

@@ -10,10 +10,11 @@ from torch.nn import functional
 
 from skill.titles.tagger import COMPOUNDS
 from skill.titles.words import TAGS, WORD, TitleWords, locate, split_title
-from training.backbone import MINILM, WIDTH, Backbone
+from training.backbone import WIDTH, Backbone
+from training.bases import MINILM
 from training.data import Row, hold_out, read_labels, read_rows, text_key
 from training.export import export, write_reference
-from training.loop import batches, command_line, fit
+from training.loop import Options, batches, fit
 
 _BLANKED = 0.05
 _NEARLY_ALWAYS = 0.8
@@ -40,7 +41,7 @@ def to_example(row: Row) -> Example:
 
 def own_examples(rows: list[Row]) -> list[Example]:
     """Find the titles that our own labels refer to."""
-    labels = read_labels("titles", "tags")
+    labels = read_labels("titles", "tags", (text_key(row["title"]) for row in rows))
     found = ((split_title(r["title"]), labels.get(text_key(r["title"]))) for r in rows)
     return [Example(t, [*map(int, tags[: len(t.words)])]) for t, tags in found if tags]
 
@@ -93,14 +94,12 @@ class Tagger(nn.Module):
         return (losses * weights).sum() / weights.sum()
 
 
-def main() -> None:
-    """Train and export."""
-    options = command_line(
-        __doc__, epochs=3, titles="titles with brand, name and detail, or that our labels refer to"
-    )
-    rows = [row for row in read_rows(*options.titles) if "title" in row]
-    train, held = hold_out((row for row in rows if "name" in row), lambda row: row["title"])
-    examples, held_examples = ([to_example(row) for row in part] for part in (train, held))
+def train(options: Options) -> None:
+    """Train and export. A shop's exported corrections, as `titles/corrections.jsonl`, count too."""
+    corrections = options.data.folder.glob("titles/corrections.jsonl")
+    rows = options.data.rows("titles/*") + [r for r in read_rows(*corrections) if "title" in r]
+    taught, held = hold_out((row for row in rows if "name" in row), lambda row: row["title"])
+    examples, held_examples = ([to_example(row) for row in part] for part in (taught, held))
     examples += own_examples(rows)
     write_compounds([row["title"] for row in rows])
     model = Tagger()
@@ -110,12 +109,8 @@ def main() -> None:
         wanted = torch.tensor([TAGS[tag] == "name" for e in held_examples for tag in e.tags])
         return {"name word F1": float(2 * (said & wanted).sum() / (said.sum() + wanted.sum()))}
 
-    fit("tagger", model, lambda: batches(examples, 32, model.loss), check, options, rate=3e-4)
+    fit("tagger", model, lambda: batches(examples, 32, model.loss), check, options, 3, 3e-4)
     inputs = [model.backbone.vocabulary.inputs(split_title(t).tokens) for t in _REFERENCE_TITLES]
     export("tagger", model, inputs[0])
     outputs = [[model(*map(torch.from_numpy, given.values()))] for given in inputs]
     write_reference("tagger", list(zip(_REFERENCE_TITLES, outputs, strict=True)))
-
-
-if __name__ == "__main__":
-    main()

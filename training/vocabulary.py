@@ -1,24 +1,23 @@
-"""Writes the tokenizers and frozen word embeddings. Run before the other training commands."""
+"""Writes the tokenizers and frozen word embeddings."""
 
-import argparse
 import json
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 from tokenizers import Tokenizer, normalizers
 from transformers import AutoModel, AutoTokenizer
 
 from skill.inference.files import MODELS
-from training.backbone import DEBERTA, MINILM
-from training.data import read_rows
+from training.bases import DEBERTA, MINILM, Base
+from training.data import EXAMPLES
+from training.loop import Options
 
-_UNIGRAM_PIECES = 18_000
-_COMMON_PIECES = 6_000  # DeBERTa's pieces are in order of frequency in general text
+_UNIGRAM_PIECES = 24_000
+_COMMON_PIECES = 12_000  # DeBERTa's pieces are in order of frequency in general text
 
 
-def _write(name: str, tokenizer: Tokenizer, base: str, kept: list[int] | slice) -> None:
-    weights = AutoModel.from_pretrained(base).get_input_embeddings().weight
+def _write(name: str, tokenizer: Tokenizer, base: Base, kept: list[int] | slice) -> None:
+    weights = base.load(AutoModel).get_input_embeddings().weight
     rows = weights.detach().float().numpy()[kept]
     table = np.empty(len(rows), [("scale", "<f4"), ("values", "i1", rows.shape[1])])
     table["scale"] = np.abs(rows).max(axis=1).clip(1e-8) / 127
@@ -30,8 +29,8 @@ def _write(name: str, tokenizer: Tokenizer, base: str, kept: list[int] | slice) 
 
 
 def _write_unigram(texts: list[str]) -> None:
-    """Keep the seventh of DeBERTa's pieces that lower-case shop talk needs."""
-    full = AutoTokenizer.from_pretrained(DEBERTA).backend_tokenizer
+    """Keep the fifth of DeBERTa's pieces that lower-case shop talk needs."""
+    full = DEBERTA.load(AutoTokenizer).backend_tokenizer
     used = Counter(i for encoding in full.encode_batch(texts) for i in encoding.ids)
     config = json.loads(full.to_str())
     pieces = config["model"]["vocab"]
@@ -51,15 +50,11 @@ def _write_unigram(texts: list[str]) -> None:
     _write("unigram", pruned, DEBERTA, sorted(kept))
 
 
-def main() -> None:
+def train(options: Options) -> None:
     """Write both vocabularies."""
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("qa", type=Path, nargs="+", help="native Q&A files, to count words in")
-    rows = read_rows(*parser.parse_args().qa)[::3]
-    wordpiece = AutoTokenizer.from_pretrained(MINILM).backend_tokenizer
-    _write("wordpiece", wordpiece, MINILM, slice(None))
-    _write_unigram([" ".join([row["question"], *row["answers"]]).lower() for row in rows])
-
-
-if __name__ == "__main__":
-    main()
+    texts = [" ".join([row["question"], *row["answers"]]) for row in options.data.qa()[::4]]
+    texts += [row["title"] for row in options.data.rows("titles/*")]
+    texts += [row["description"] for row in options.data.rows("reading/listings.*")]
+    texts += 3 * (EXAMPLES / "listing-questions.txt").read_text("utf-8").splitlines()
+    _write("wordpiece", MINILM.load(AutoTokenizer).backend_tokenizer, MINILM, slice(None))
+    _write_unigram([text.lower() for text in texts])

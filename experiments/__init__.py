@@ -1,0 +1,1 @@
+"""Comparisons that inform the design. Nothing here makes a shipped model."""

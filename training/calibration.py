@@ -1,0 +1,131 @@
+"""Fits every threshold on held-out training data, and scores the models there."""
+
+import json
+from collections.abc import Callable, Iterable
+from itertools import combinations
+
+import numpy as np
+
+from skill.answers.cps import count
+from skill.answers.questions import TOPICS
+from skill.answers.vote import FEWEST_VOTERS, likely_voters
+from skill.inference.calibration import CALIBRATION
+from skill.inference.files import MODELS
+from skill.inference.interpreter import interpret
+from skill.inference.sessions import run
+from skill.titles.naming import kind_likeness
+from skill.titles.tagger import tag_title
+from skill.voice.understanding.meanings import HARD_TO_UNDO
+from training import cps, judge_calibration, ranker, utterances
+from training.data import hold_out, read_blocks, read_examples
+from training.interpreter import split_dialogues
+from training.judge_calibration import Fitted
+from training.judge_lessons import vector_of
+from training.loop import Options
+from training.thresholds import f_score, for_f_score, for_precision, for_recall
+
+SCORES = MODELS / "scores.json"
+
+
+def commands(options: Options) -> Fitted:
+    """Make a command that is hard to undo right 98 times in 100, and favour precision on facts."""
+    held = split_dialogues()[1] + utterances.questions(options.data.qa(), 300)
+    found = [interpret(said.received()[0], said.stage).chances for said in held]
+    best = [max(chances, key=chances.__getitem__) for chances in found]
+    on_facts = [sum(chances[topic] for topic in TOPICS) for chances in found]
+    is_right = [meaning in said.meanings for meaning, said in zip(best, held, strict=True)]
+    risky = [n for n, meaning in enumerate(best) if meaning in HARD_TO_UNDO]
+    fitted = {
+        "fact": for_f_score(on_facts, [said.meanings[0] in TOPICS for said in held], beta=0.5),
+        "command": for_precision(
+            [found[n][best[n]] for n in risky], [is_right[n] for n in risky], 0.98
+        ),
+    }
+    return fitted, {"meaning accuracy": float(np.mean(is_right))}
+
+
+def searches(options: Options) -> Fitted:
+    """Find nothing for 85 in 100 searches that nothing fits, and favour recall in lists."""
+    held = ranker.split_trials(options)[1]
+    chances = [run("ranker", features=trial.features)[0][:, 0] for trial in held]
+    hopeless = [not trial.labels.any() for trial in held]
+    found = -for_recall([-own.max() for own in chances], hopeless, 0.85)
+    answered = [
+        (own, trial.labels[:, 0])
+        for own, trial in zip(chances, held, strict=True)
+        if trial.has_answer
+    ]
+    shares = np.concatenate([own / own.max() for own, _ in answered])
+    listed = for_f_score(shares, np.concatenate([labels for _, labels in answered]) > 0, beta=1.5)
+    firsts = [own.max() >= found and labels[own.argmax()] for own, labels in answered]
+    return {"found": found, "listed": listed}, {"first right": float(np.mean(firsts))}
+
+
+def titles(options: Options) -> Fitted:
+    """Take four in five pairs of one kind for that, and tell a bare title with the best F1."""
+    shops = (ranker.shop_products(lines) for _, lines in read_blocks("searches"))
+    # A bare name says nothing of its kind, and the vote's category then has to.
+    pairs = [
+        (a, b)
+        for shop in shops
+        for a, b in combinations(shop, 2)
+        if a.get("category") and " " in a["title"]
+    ]
+    cosines = [vector_of(a["title"]) @ vector_of(b["title"]) for a, b in pairs]
+    names = read_examples("names")
+    said = (
+        [kind_likeness(row["title"], row["kind"]) for row in names],
+        [row["says_it"] == "yes" for row in names],
+    )
+    fitted = {
+        "same_kind": for_recall(
+            cosines, [a["category"] == b.get("category") for a, b in pairs], 0.8
+        ),
+        "says_its_kind": for_f_score(*said),
+    }
+    held = hold_out(options.data.rows("titles/train.*"), lambda row: row["title"])[1]
+    words = [({*tag_title(row["title"]).name.split()}, {*row["name"].split()}) for row in held]
+    name_f1 = np.mean(
+        [2 * len(ours & wanted) / (len(ours) + len(wanted)) for ours, wanted in words]
+    )
+    return fitted, {"name F1": float(name_f1), "kind F1": f_score(*said, fitted["says_its_kind"])}
+
+
+def vote(options: Options) -> Fitted:
+    """Make a "probably" right 89 times in 100, on questions hidden from the Q&A store."""
+    store = cps.stores(options)[0]
+    cases = [case for found in cps.store_trials(store, held_only=True).values() for case in found]
+    cases = [case for case in cases if likely_voters(case.ballot.others).sum() >= FEWEST_VOTERS]
+    beliefs = np.array([count(case.ballot).p_yes for case in cases])
+    is_yes = np.array([case.lean > 0.5 for case in cases])
+    fitted = {
+        "probably_yes": for_precision(beliefs, is_yes, 0.89),
+        "probably_no": for_precision(1 - beliefs[beliefs < 0.5], ~is_yes[beliefs < 0.5], 0.89),
+    }
+    return fitted, {"vote accuracy": float(np.mean((beliefs > 0.5) == is_yes))}
+
+
+_ON_THE_JUDGE = [
+    getattr(judge_calibration, name)
+    for name in ("listings", "risks", "twins", "quotations", "groups")
+]
+PARTS: dict[str, list[Callable[[Options], Fitted]]] = {
+    "tagger": [titles],
+    "judge": _ON_THE_JUDGE,
+    "encoder": [*_ON_THE_JUDGE, titles],
+    "interpreter": [commands],
+    "ranker": [searches],
+    "cps": [vote],
+}
+"""What must be fitted again after each model."""
+
+
+def calibrate(parts: Iterable[Callable[[Options], Fitted]], options: Options) -> None:
+    """Fit some parts, and record their thresholds and scores."""
+    for part in parts:
+        for path, fitted in zip((CALIBRATION, SCORES), part(options), strict=True):
+            print(
+                part.__name__, rounded := {name: round(float(v), 4) for name, v in fitted.items()}
+            )
+            recorded = json.loads(path.read_bytes()) if path.exists() else {}
+            path.write_text(json.dumps(recorded | rounded, indent=2, sort_keys=True) + "\n")

@@ -1,0 +1,170 @@
+"""Fits the thresholds on the judge, with the shipped int8 model, on rows that it never saw."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import combinations
+from typing import TypeVar
+
+import numpy as np
+
+from skill.answers.lines import TOKENS, Line, nearest
+from skill.answers.quotations import ANSWER, ASIDE, CAVEAT, UNFIT
+from skill.answers.stance import read_question
+from skill.inference.encoder import equivalence, relate
+from skill.inference.judge import Reading, agreement_of, read, relation_of, risk_of
+from skill.text.sentences import sentences
+from training import judge_lessons as lessons
+from training.answers import answer_groups, own_answer_groups
+from training.data import hold_out
+from training.judge import HELD_OUT
+from training.loop import Options, some
+from training.pairs import twin_pairs
+from training.thresholds import f_score, for_f_score, for_precision, for_recall
+
+T = TypeVar("T")
+U = TypeVar("U")
+Fitted = tuple[dict[str, float], dict[str, float]]
+"""Thresholds, and the scores that they give."""
+
+
+def _held(rows: Iterable[T], text: Callable[[T], str], count: int) -> list[T]:
+    return some(hold_out(rows, text, HELD_OUT)[1], count)
+
+
+def _each(work: Callable[[T], U], items: list[T], options: Options) -> list[U]:
+    with ThreadPoolExecutor(options.threads) as pool:
+        return list(pool.map(work, items))
+
+
+def _verdicts(readings: list[Reading], labels: list[str]) -> tuple[list[float], list[bool]]:
+    """Give how sure each yes or no is, and whether it is right."""
+    said = [max(("yes", "no"), key=reading.bearings.__getitem__) for reading in readings]
+    sureness = [reading.bearings[one] for reading, one in zip(readings, said, strict=True)]
+    return sureness, [one == label for one, label in zip(said, labels, strict=True)]
+
+
+def _read_listing(asked: lessons.ListingQuestion) -> tuple[Reading, list[bool]]:
+    vector = lessons.vector_of(asked.question)
+    lines = [
+        Line("listing", text, float(lessons.vector_of(text) @ vector), n)
+        for n, text in enumerate(asked.lines)
+    ]
+    shown = nearest(asked.question, lines[1:], TOKENS)
+    reading = read(asked.question, asked.lines[0], [line.text for line in shown])
+    return reading, [line.place in asked.answering for line in (lines[0], *shown)]
+
+
+def listings(options: Options) -> Fitted:
+    """Make a quotation right 93 times in 100, and a yes or no 97 times."""
+    every = lessons.listing_questions(options.data.rows("reading/listing-questions.*"))
+    asked = _held(every, lambda question: question.lines[0], 800)
+    readings, answering = map(list, zip(*_each(_read_listing, asked, options), strict=True))
+    sureness, is_right = _verdicts(readings, [question.bearing for question in asked])
+    settles = for_precision(sureness, is_right, 0.97)
+    chances = [1 - reading.bearings["nothing"] for reading in readings]
+    is_good = [
+        right
+        if sure >= settles and question.bearing != "informs"
+        else lines[r.roles[:, ANSWER].argmax()]
+        for question, r, lines, sure, right in zip(
+            asked, readings, answering, sureness, is_right, strict=True
+        )
+    ]
+    answers = for_precision(chances, is_good, 0.93)
+    marks = np.concatenate([reading.roles[:, ANSWER] for reading in readings])
+    found = sum(good and chance >= answers for good, chance in zip(is_good, chances, strict=True))
+    return (
+        {
+            "answers": answers,
+            "settles": settles,
+            "line": for_f_score(marks, np.concatenate(answering)),
+        },
+        {"listing recall": found / sum(question.bearing != "nothing" for question in asked)},
+    )
+
+
+def risks(options: Options) -> Fitted:
+    """Warn of 97 hazards in 100, and keep the vote from 199 in 200."""
+    pairs = _held(lessons.risks(), lambda pair: pair.other, 600)
+    found = _each(lambda pair: risk_of(pair.question, pair.other), pairs, options)
+    hazard, particular = (
+        ([risk[n] for risk in found], [p.label == n for p in pairs])
+        for n in ("hazard", "particular")
+    )
+    fitted = {
+        "hazard": for_recall(*hazard, 0.97),
+        "doubtful": for_recall(*hazard, 0.995),
+        "particular": for_f_score(*particular),
+    }
+    return fitted, {"hazard F1": f_score(*hazard, fitted["hazard"])}
+
+
+def twins(options: Options) -> Fitted:
+    """Make a twin right 95 times in 100, spoken or typed, and have the twin head pass on 99."""
+    files = (twin_pairs(options.data.rows(f"twins/{name}.*")) for name in ("spoken-train", "train"))
+    pairs = [pair for every in files for pair in _held(every, lambda pair: pair.other, 600)]
+    found = _each(lambda pair: relation_of(pair.question, pair.other), pairs, options)
+    same, opposite = (
+        ([one[n] for one in found], [p.label == n for p in pairs]) for n in ("same", "opposite")
+    )
+    light = [
+        1 - relate(lessons.vector_of(p.question), lessons.vector_of(p.other)[None])[0, 2]
+        for p in pairs
+    ]
+    fitted = {
+        "same": for_precision(*same, 0.95),
+        "opposite": for_precision(*opposite, 0.95),
+        "worth_confirming": for_recall(light, [pair.label != "different" for pair in pairs], 0.99),
+    }
+    return fitted, {"twin F1": f_score(*same, fitted["same"])}
+
+
+def quotations(options: Options) -> Fitted:
+    """Make a stance right 92 times in 100, and 99 caveats in 100 heard."""
+    rows = _held(options.data.rows("stance/train.*"), lambda row: row["question"], 600)
+    readings = _each(lambda row: read(row["question"], "", sentences(row["answer"])), rows, options)
+    stance = _verdicts(readings, [row["label"] for row in rows])
+    marked = _held(lessons.quotations(), lambda answer: answer.name, 300)
+    roles = np.concatenate(
+        _each(lambda q: read(q.question, q.name, q.sentences).roles[1:], marked, options)
+    )
+    labels = np.concatenate([answer.roles for answer in marked])
+    fitted = {
+        "stance": for_precision(*stance, 0.92),
+        "aside": 1 - for_recall(1 - roles[:, ASIDE], labels == "caveat", 0.99),
+        "caveat": for_f_score(roles[:, CAVEAT], labels == "caveat"),
+        "unfit": for_f_score(roles[:, UNFIT], labels == "unfit", beta=2),
+    }
+    scores = {
+        "stance F1": f_score(*stance, fitted["stance"]),
+        "unfit F1": f_score(roles[:, UNFIT], labels == "unfit", fitted["unfit"]),
+    }
+    return fitted, scores
+
+
+def groups(options: Options) -> Fitted:
+    """Pairs of answers get their best F1, with the judge asked about the least sure third."""
+    every = answer_groups(options.data.rows("groups/train.*")) + own_answer_groups(
+        options.data.qa()
+    )
+    pairs = [
+        pair
+        for answers in hold_out(every, lambda answers: answers[0].question)[1]  # the encoder's too
+        for pair in combinations([answer for answer in answers if answer.helpful], 2)
+    ]
+
+    def scored(pair: tuple) -> tuple[float, float]:
+        question, texts = pair[0].question, [answer.text for answer in pair]
+        first, second = (answer.vector[None] for answer in read_question(question, texts)[1])
+        return equivalence(first, second)[0], agreement_of(question, *texts)
+
+    pairs = some(pairs, 600)
+    light, judged = np.array(_each(scored, pairs, options)).T
+    same = [first.group == second.group for first, second in pairs]
+    both = (light + judged) / 2
+    equivalent = for_f_score(both, same)
+    band = float(np.quantile(np.abs(light - equivalent), 1 / 3))
+    mixed = np.where(np.abs(light - equivalent) < band, both, light)
+    return {"equivalent": equivalent, "unsure_pair": band}, {
+        "pair F1": f_score(mixed, same, equivalent)
+    }
