@@ -1,5 +1,9 @@
 """The errors a user can cause or mend. Each message is one line that names the cause."""
 
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class ShelftalkError(Exception):
     """The base of every error that Shelftalk raises on purpose."""
@@ -49,3 +53,13 @@ class DamagedStoreError(StoreError):
 
     def __init__(self, place: object, fault: object) -> None:
         super().__init__(f"the store at {place} is damaged: {fault}")
+
+
+@contextmanager
+def disk_errors(place: object) -> Iterator[None]:
+    """Report a full or read-only disk, whether the system or SQLite met it."""
+    try:
+        yield
+    except (OSError, sqlite3.OperationalError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise StoreError(f"cannot write {place}: {cause}") from error

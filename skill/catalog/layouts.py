@@ -1,5 +1,6 @@
 """Recognises a row's layout, and reads its columns as our fields."""
 
+import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,11 +8,18 @@ from pathlib import Path
 from typing import Any
 
 from skill.catalog.rows import column_key
-from skill.catalog.shop_rules import RULES
-from skill.catalog.values import PARSERS, currency
+from skill.catalog.shop_rules import RULES, Source
+from skill.catalog.updating import NO_SALE, Fields
+from skill.catalog.values import PARSERS, attributes, currency, day, is_private, text
 from skill.errors import InputError
 
-Fields = dict[str, Any]
+_ESSENTIAL = {"id", "title", "parent", "variant_id", "options", "published"}
+_MARKETPLACE = re.compile("asin([a-z]{2})")
+_PLATFORMS = {
+    "shopify": "shopify",
+    "woocommerce": "woocommerce",
+    "woocommerce_plugin": "woocommerce",
+}
 
 
 @dataclass(frozen=True)
@@ -23,6 +31,10 @@ class Layout:
     fields: dict[str, list[str]]
     gather: dict[str, list[str]]
     rows_in: str
+    not_with: list[str]
+    harmless: list[str]
+    plain: bool
+    month_first: bool
 
     @property
     def columns(self) -> set[str]:
@@ -37,7 +49,12 @@ def _load(name: str, entry: dict[str, Any]) -> Layout:
 
     needs = [[*map(column_key, group)] for group in entry["needs"]]
     gather = folded(entry.get("gather", {}))
-    return Layout(name, needs, folded(entry["fields"]), gather, entry.get("rows_in", ""))
+    not_with, harmless = folded(
+        {key: entry.get(key, []) for key in ("not_with", "harmless")}
+    ).values()
+    plain, month_first = (entry.get(key, False) for key in ("plain", "month_first"))
+    fields, rows_in = folded(entry["fields"]), entry.get("rows_in", "")
+    return Layout(name, needs, fields, gather, rows_in, not_with, harmless, plain, month_first)
 
 
 _LAYOUTS = [
@@ -50,6 +67,7 @@ class Columns:
     """Reads rows of any known layout, with the user's own `field=Column` choices on top."""
 
     def __init__(self, mapping: Mapping[str, str]) -> None:
+        mapping = {"availability" if f == "available" else f: c for f, c in mapping.items()}
         if unknown := sorted(set(mapping) - set(PARSERS)):
             raise InputError(
                 f"cannot map {unknown[0]!r}; the fields are {', '.join(sorted(PARSERS))}"
@@ -69,11 +87,16 @@ class Columns:
             layout
             for layout in _LAYOUTS
             if all((present | mapped).intersection(group) for group in layout.needs)
+            and present.isdisjoint(layout.not_with)
         )
         given = mapped | {
             f for f, columns in layout.fields.items() if present.intersection(columns)
         }
         missing = "id" if "id" in layout.fields else "product"
+        if layout.harmless and present <= layout.columns.union(
+            layout.harmless, self._mapping.values()
+        ):
+            return layout
         if missing in given:
             if given != {"id"} or present <= layout.columns:
                 return layout
@@ -83,13 +106,18 @@ class Columns:
             f"name it with --map {missing}=COLUMN"
         )
 
-    def unused(self, row: Fields, layout: Layout) -> list[str]:
-        """List the columns that give no field."""
+    def others(self, row: Fields, layout: Layout) -> tuple[list[str], list[str]]:
+        """List a plain table's columns that give no field: the attributes, and the unused."""
         used = layout.columns.union(self._mapping.values())
-        return [name for name in row if column_key(name) not in used]
+        names = [name for name in row if layout.plain and column_key(name) not in used]
+        names = [name for name in names if not _MARKETPLACE.fullmatch(column_key(name))]
+        extra = [name for name in names if "id" in layout.fields and not is_private(str(name))]
+        return extra, [name for name in names if name not in extra]
 
-    def read(self, row: Fields, layout: Layout) -> Iterator[Fields]:
-        """Yield the typed fields of each record in a row. Raises `ValueError` with the cause."""
+    def read(
+        self, row: Fields, layout: Layout, leader: Fields
+    ) -> Iterator[tuple[Fields, list[str]]]:
+        """Yield each record of a row, with its bad cells. Raises `ValueError` with the cause."""
         cells = {column_key(name): value for name, value in row.items()}
         nested = cells[layout.rows_in] if layout.rows_in else [{}]
         if not isinstance(nested, list) or not all(isinstance(part, dict) for part in nested):
@@ -98,8 +126,20 @@ class Columns:
             inner = {column_key(name): value for name, value in part.items()}
             fields = self._pick(cells | inner, layout)
             if layout.name in RULES:
-                RULES[layout.name](fields, cells, row)
-            yield _parsed(fields)
+                RULES[layout.name](fields, Source(row, cells, leader))
+            parsed, problems = _parsed(fields, layout)
+            if layout.name in _PLATFORMS:
+                parsed["platform"] = _PLATFORMS[layout.name]
+            if layout.plain and "id" in layout.fields:
+                extra = attributes({name: row[name] for name in self.others(row, layout)[0]})
+                if given := parsed.get("attributes", {}) | extra:
+                    parsed["attributes"] = given
+            marketplaces = ((_MARKETPLACE.fullmatch(key), value) for key, value in cells.items())
+            if asins := {
+                m[1].upper().replace("UK", "GB"): text(v) for m, v in marketplaces if m and v
+            }:
+                parsed["asins"] = asins
+            yield parsed, problems
 
     def _pick(self, cells: Fields, layout: Layout) -> Fields:
         fields: Fields = {}
@@ -119,14 +159,24 @@ class Columns:
         return fields
 
 
-def _parsed(fields: Fields) -> Fields:
-    parsed = {}
+def _parsed(fields: Fields, layout: Layout) -> tuple[Fields, list[str]]:
+    """Parse each field. A listing outlives a bad optional cell, but a mere update does not."""
+    parsed, problems = {}, []
+    is_listing = any(map(fields.get, ("title", "options")))
     if "sale_price" in fields and not fields["sale_price"]:  # so its dates do not matter
-        fields = fields | {"sale_starts": "", "sale_ends": ""}
+        fields = fields | NO_SALE
     for field, value in fields.items():
         try:
-            parsed[field] = PARSERS[field](value)
+            is_date = PARSERS.get(field) is day
+            read = day(value, month_first=layout.month_first) if is_date else None
+            parsed[field] = (
+                read if is_date else PARSERS[field](value) if field in PARSERS else value
+            )
         except ValueError as error:
-            raise ValueError(f"{field} {error}") from None
+            if field != "stars" and (field in _ESSENTIAL or not is_listing):
+                raise ValueError(f"{field} {error}") from None
+            problems.append(f"{field} {error}")
+    if any(field in fields and field not in parsed for field in ("price", *NO_SALE)):
+        parsed |= NO_SALE  # a sale is not offered on a guess
     beside_price = parsed.get("price") and not parsed.get("currency") and currency(fields["price"])
-    return parsed | {"currency": beside_price} if beside_price else parsed
+    return (parsed | {"currency": beside_price} if beside_price else parsed), problems

@@ -1,26 +1,46 @@
 """The merchant's records, as a store keeps them."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Literal
 
-from skill.catalog.shelf import Shelf
+from skill.disk_dict import DiskDict
+
+Availability = Literal["", "in_stock", "sold_out", "backorder", "preorder"]
+"""Empty if the shop does not say."""
+WHOLE_SHOP = ""
+"""In place of a product's id, for a question on shipping, returns and the like."""
+UNNAMED_OPTION = "option"
 
 
 @dataclass(frozen=True)
 class Variant:
-    """One colour, size or pack of a product."""
+    """One colour, size or pack of a product. What it leaves empty is the product's."""
 
-    title: str = ""
+    options: dict[str, str] = field(default_factory=dict)
     id: str = ""
     """What the shop's cart calls it."""
+    sku: str = ""
     price: str | None = None
     sale_price: str | None = None
-    available: bool | None = None
     sale_starts: str = ""
     sale_ends: str = ""
+    availability: Availability = ""
+    asin: str = ""
+
+    @property
+    def title(self) -> str:
+        """Its options, as one name."""
+        return " ".join(self.options.values())
+
+
+@dataclass(frozen=True)
+class Review:
+    """A published review. Nothing of its writer is kept."""
+
+    text: str = ""
+    stars: float | None = None
 
 
 @dataclass(frozen=True)
@@ -33,23 +53,39 @@ class Product:
     """The merchant's own spoken title, which wins over the tagger's."""
     brand: str = ""
     category: str = ""
+    """Its kind: the end of `category_path`."""
+    category_path: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    audience: str = ""
     price: str | None = None
     sale_price: str | None = None
     sale_starts: str = ""
     sale_ends: str = ""
     currency: str = ""
-    available: bool | None = None
+    availability: Availability = ""
     published: bool = True
     variants: tuple[Variant, ...] = ()
     bullets: tuple[str, ...] = ()
     description: str = ""
+    boilerplate: tuple[str, ...] = ()
+    """Its sentences that much of the shop repeats. They may answer, but do not describe it."""
     attributes: dict[str, str] = field(default_factory=dict)
-    reviews: tuple[str, ...] = ()
+    shipping_weight: str = ""
+    reviews: tuple[Review, ...] = ()
+    rating: float | None = None
+    rating_count: int | None = None
+    sku: str = ""
     asin: str = ""
+    asins: dict[str, str] = field(default_factory=dict)
+    """By the marketplace's country."""
     aliases: tuple[str, ...] = ()
-    """SKUs and handles, by which Q&A may name it."""
+    """Handles and other codes, by which Q&A may name it."""
     url: str = ""
     image: str = ""
+    platform: str = ""
+    """The shop system that exported it, which decides what a cart link needs."""
+    page_only: bool = False
+    """Whether it can be bought only on its page, as a group or another site's product is."""
 
     @property
     def offered(self) -> bool:
@@ -59,44 +95,54 @@ class Product:
     @property
     def names(self) -> tuple[str, ...]:
         """All that a row may call it by."""
-        return (self.id, *self.aliases, *filter(None, [self.asin]))
+        of_variants = (name for variant in self.variants for name in (variant.id, variant.sku))
+        every = (self.id, self.sku, *self.aliases, self.asin, *self.asins.values(), *of_variants)
+        return tuple(dict.fromkeys(filter(None, every)))
 
-    def to_json(self) -> str:
-        """Serialise the fields that are set."""
-        fields = {
-            key: value for key, value in vars(self).items() if value not in ("", None, (), {})
-        }
-        return json.dumps(fields, default=vars, sort_keys=True)
+    @property
+    def stars(self) -> tuple[float, int | None] | None:
+        """Its rating out of five and the number of ratings: the shop's, or else its reviews'."""
+        if self.rating:
+            return self.rating, self.rating_count
+        given = [review.stars for review in self.reviews if review.stars]
+        return (sum(given) / len(given), len(given)) if given else None
 
-    @classmethod
-    def from_json(cls, text: str) -> Self:
-        """Undo `to_json`."""
-        fields: dict[str, Any] = json.loads(text)
-        fields["variants"] = [Variant(**variant) for variant in fields.get("variants", ())]
-        fields = {key: tuple(v) if isinstance(v, list) else v for key, v in fields.items()}
-        return cls(**fields)
+
+@dataclass(frozen=True)
+class Answer:
+    """One answer to a question."""
+
+    text: str
+    file: str = ""
+    """The name of the file that gave it, which a later file of that name restates."""
+    by_shop: bool = False
 
 
 @dataclass(frozen=True)
 class Question:
-    """A question about one product, with its answers."""
+    """A question about one product or the whole shop, with its answers."""
 
     product: str
     text: str
-    answers: tuple[str, ...] = ()
+    answers: tuple[Answer, ...] = ()
 
     @property
     def key(self) -> tuple[str, str]:
         """What makes two rows one question."""
         return self.product, " ".join(self.text.casefold().split())
 
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """The answers' words."""
+        return tuple(answer.text for answer in self.answers)
+
 
 @dataclass
 class Catalog:
     """What a shop has imported, or the part of it that a build changes."""
 
-    products: Shelf[str, Product] = field(default_factory=Shelf)
-    questions: Shelf[tuple[str, str], Question] = field(default_factory=Shelf)
+    products: DiskDict[str, Product] = field(default_factory=DiskDict)
+    questions: DiskDict[tuple[str, str], Question] = field(default_factory=DiskDict)
 
     def add(self, product: Product, questions: Iterable[Question]) -> None:
         """Keep a product and its questions."""

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -21,6 +22,11 @@ _HEADER_WITHIN = 20
 _SAMPLE_BYTES = 16 << 20
 _SEPARATORS = ",;\t|"
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what Excel writes
+_CELL_PLACE = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>')
+_FREE_CELLS, _CELLS_PER_FILLED = 2_000_000, 200
+# In Google's feeds a quote does not enclose a cell: "Woven in Wales","Machine washable".
+_BARE_QUOTES = re.compile(r'(?<![^\t])"[^"\t\r\n]*"[^"\t\r\n][^\t\r\n]*')
+_PHP_QUOTE = re.compile(r'\\"(?!")')
 
 
 def _filled(cells: Sequence[object]) -> int:
@@ -60,6 +66,13 @@ def _split(path: Path, text: Iterable[str], separator: str, strict: bool) -> _Li
         raise InputError(f"{path}, line {number}: broken quotes or cell ({error})") from error
 
 
+def _requoted(line: str, separator: str, *, by_php: bool) -> str:
+    """Write two platforms' own quoting as standard CSV has it."""
+    if separator == "\t":
+        return _BARE_QUOTES.sub(lambda cell: '"' + cell[0].replace('"', '""') + '"', line)
+    return _PHP_QUOTE.sub('""', line) if by_php else line
+
+
 def read_delimited(path: Path, score: HeaderScore) -> Iterator[Row]:
     """Read a text table, with whichever separator reveals a header."""
     csv.field_size_limit(max(csv.field_size_limit(), 4 * FIELD_LIMIT))
@@ -80,8 +93,25 @@ def read_delimited(path: Path, score: HeaderScore) -> Iterator[Row]:
 
     encoding = best.encoding.replace("utf_8", "utf_8_sig")
     with io.TextIOWrapper(open_bytes(path), encoding, newline="") as text:
-        lines = _split(path, text, max(_SEPARATORS, key=fit), strict=True)
+        separator, by_php = max(_SEPARATORS, key=fit), "regularprice" in column_key(opening[:2000])
+        standard = (_requoted(line, separator, by_php=by_php) for line in text)
+        lines = _split(path, standard, separator, strict=True)
         yield from _rows_under_header(path, lines, score)
+
+
+def _check_spread(path: Path, sheet: bytes) -> None:
+    """Refuse a sheet with a far stray cell, as every empty one before it would take memory."""
+    filled, last_row, last_column = 0, (0, b""), (0, b"")
+    for cell in _CELL_PLACE.finditer(sheet):
+        column = sum((letter - 64) * 26**power for power, letter in enumerate(cell[1][::-1]))
+        filled, name = filled + 1, cell[1] + cell[2]
+        last_row, last_column = (
+            max(last_row, (int(cell[2]), name)),
+            max(last_column, (column, name)),
+        )
+    if last_row[0] * last_column[0] > max(_FREE_CELLS, _CELLS_PER_FILLED * filled):
+        far = " and ".join(sorted({last_row[1].decode(), last_column[1].decode()}))
+        raise InputError(f"{path}: its cells reach as far as {far}; clear the stray one")
 
 
 def read_workbook(path: Path, score: HeaderScore) -> Iterator[Row]:
@@ -91,6 +121,8 @@ def read_workbook(path: Path, score: HeaderScore) -> Iterator[Row]:
     try:
         with zipfile.ZipFile(path) as archive:
             check_unpacked_size(path, sum(member.file_size for member in archive.infolist()))
+            for name in (name for name in archive.namelist() if "worksheets/" in name):
+                _check_spread(path, archive.read(name))
         workbook = CalamineWorkbook.from_path(path)
         for name in workbook.sheet_names:
             cells = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(

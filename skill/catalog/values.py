@@ -1,16 +1,19 @@
 """Turns cells into typed values. Each parser raises `ValueError` with the cause."""
 
+import csv
 import datetime
 import json
 import re
 import unicodedata
 from collections.abc import Callable
 from decimal import Decimal
+from typing import Any
 
 import lxml.html
+from dateutil import parser as dates
 from price_parser import Price
 
-from skill.catalog.records import Variant
+from skill.catalog.records import UNNAMED_OPTION, Availability, Review
 from skill.catalog.rows import FIELD_LIMIT, NESTING_LIMIT, column_key
 
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|&#?\w+;")
@@ -19,14 +22,40 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]
 _CURRENCY = r"(?:[^\W\d_]{0,3}[^\w\s#+−(.,%-]?)"
 _PRICE = re.compile(rf"{_CURRENCY}\s?(?P<amount>\.?\d(?:[\d.,' ]{{0,18}}\d)?)\s?{_CURRENCY}")
 _CURRENCY_SIGNS = {"$": "USD", "US$": "USD", "€": "EUR", "£": "GBP", "₹": "INR"}
-_FLAGS = {
-    **dict.fromkeys(("true", "yes", "y", "instock", "available", "limitedavailability"), True),
-    **dict.fromkeys(("false", "no", "n", "outofstock", "soldout", "unavailable"), False),
-    **dict.fromkeys(("preorder", "backorder", "onbackorder"), False),
+_STOCK_WORDS: dict[Availability, str] = {
+    "in_stock": "true yes y instock available limitedavailability unlimited",
+    "sold_out": "false no n outofstock soldout unavailable",
+    "backorder": "backorder onbackorder",
+    "preorder": "preorder",
 }
-_LIVE = {"true", "yes", "1", "active", "publish", "published", "enabled", "live"}
+_STOCK = {word: state for state, words in _STOCK_WORDS.items() for word in words.split()}
+_APPROVED = {"approved", "ok", "accepted", "answered", "public", "visible", "y"}
+_SHOP = {"yes", "true", "1", "shop", "store", "merchant", "seller", "admin", "staff", "storeowner"}
+# Columns that a shop keeps for itself, which must never be read out as attributes.
+_PRIVATE = re.compile(
+    r"\b(?:costs?|margin|markup|profit|supplier|wholesale|internal|private|notes?|comments?|tax|seo"
+    r"|meta|created|updated|modified|id|barcode|ean|upc|gtin|email|phone|warehouse|bin|location"
+    r"|price|sales|sold|revenue|inventory|reorder|url|images?|link|slug|hs|commission)\b"
+)
+_SHORTCODE = re.compile(r"\[/?[a-z]+_\w+(?: [^\]]*)?\]|\[/[a-z]+\]|\[[a-z]+(?: \w+=[^\]]*)\]")
+_ESCAPED_MARKUP = re.compile(r"</(?:style|script|p|div|span|li|ul)>|<br ?/?>")
+_DATE = re.compile(r"\w+\W+\w+\W+\d{2,4}")
+_LIVE = {"true", "yes", "y", "visible", "1", "active", "publish", "published", "enabled", "live"}
 _NOT_LIVE = {
-    *("false", "no", "0", "-1", "'-1", "2", "draft", "archived", "unlisted", "private"),
+    *(
+        "false",
+        "no",
+        "n",
+        "hidden",
+        "0",
+        "-1",
+        "'-1",
+        "2",
+        "draft",
+        "archived",
+        "unlisted",
+        "private",
+    ),
     *("pending", "future", "trash", "disabled", "inactive", "unpublished"),
 }
 _ID_BYTES = 600  # as JSON; a session carries a dozen ids, within Alexa's limit on a response
@@ -55,20 +84,24 @@ def identifier(value: object) -> str:
     return text(value)
 
 
+def _without_tags(markup: str) -> str:
+    root = lxml.html.fragment_fromstring(f"<br>{markup}", create_parent=True)
+    for hidden in list(root.iter("script", "style")):
+        hidden.drop_tree()
+    for element in root.iter(*_BLOCKS, "td", "th"):
+        gap = "\n" if element.tag in _BLOCKS else " "
+        element.text, element.tail = gap + (element.text or ""), gap + (element.tail or "")
+    return str(root.text_content())
+
+
 def prose(value: object) -> str:
     """Read text that may be HTML, with a line for each block."""
-    plain = text(value)
+    # WooCommerce writes a line break as a backslash and an n.
+    plain = _SHORTCODE.sub("\n", text(value).replace("\\r", "").replace("\\n", "\n"))
     if _MARKUP.search(plain):
-        # WooCommerce writes a line break as a backslash and an n.
-        root = lxml.html.fragment_fromstring(
-            "<br>" + plain.replace("\\n", "\n"), create_parent=True
-        )
-        for hidden in list(root.iter("script", "style")):
-            hidden.drop_tree()
-        for element in root.iter(*_BLOCKS, "td", "th"):
-            gap = "\n" if element.tag in _BLOCKS else " "
-            element.text, element.tail = gap + (element.text or ""), gap + (element.tail or "")
-        plain = root.text_content()
+        plain = _without_tags(plain)
+    if _ESCAPED_MARKUP.search(plain):  # a page builder's, inside the HTML
+        plain = _without_tags(plain)
     return "\n".join(filter(None, (" ".join(line.split()) for line in plain.splitlines())))
 
 
@@ -99,14 +132,42 @@ def currency(value: object) -> str:
     return _CURRENCY_SIGNS.get(sign, sign)
 
 
-def flag(value: object) -> bool | None:
-    """Read whether something is in stock."""
+def availability(value: object) -> Availability:
+    """Read whether something is in stock, from a word or a count."""
     key = column_key(text(value))
-    if re.fullmatch(r"-?\d+", text(value)):  # a count
-        return int(text(value)) > 0
-    if key and key not in _FLAGS:
+    if re.fullmatch(r"-?\d+(?:\.\d+)?", text(value)):
+        return "in_stock" if float(text(value)) > 0 else "sold_out"
+    if key and key not in _STOCK:
         raise ValueError(f"{text(value)[:40]!r} is neither yes nor no")
-    return _FLAGS.get(key)
+    return _STOCK.get(key, "")
+
+
+def approved(states: Any) -> bool:
+    """Tell whether a review or an answer may be heard. An unknown status says that it may not."""
+    given = (text(state).casefold() for state in (states if isinstance(states, list) else [states]))
+    return all(state in _LIVE | _APPROVED for state in given if state)
+
+
+def stars(value: object) -> float | None:
+    """Read a rating out of five."""
+    if not (written := text(value)):
+        return None
+    found = re.fullmatch(r"([0-5](?:[.,]\d+)?)(?: ?(?:/ ?5|out of 5|stars?))?", written)
+    if not found or (rating := float(found[1].replace(",", "."))) > 5:
+        raise ValueError(f"{written[:40]!r} is not a rating out of five")
+    return rating or None
+
+
+def count(value: object) -> int | None:
+    """Read a whole number."""
+    if (written := text(value).replace(",", "")) and not re.fullmatch(r"\d{1,9}", written):
+        raise ValueError(f"{written[:40]!r} is not a count")
+    return int(written) if written else None
+
+
+def is_private(column: str) -> bool:
+    """Tell a column of the shop's own affairs from one that describes a product."""
+    return bool(_PRIVATE.search(re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", column).lower()))
 
 
 def published(value: object) -> bool:
@@ -117,13 +178,19 @@ def published(value: object) -> bool:
     return status not in _NOT_LIVE
 
 
-def day(value: object) -> str:
-    """Read a date. Only year-first dates are beyond doubt."""
-    written = text(value)
+def day(value: object, *, month_first: bool = False) -> str:
+    """Read a date, if it can only be read one way or its layout puts the month first."""
+    written = text(value)[:40]
     try:
-        return written and datetime.date.fromisoformat(written[:10].replace("/", "-")).isoformat()
-    except ValueError:
-        raise ValueError(f"{written[:40]!r} should be written as YYYY-MM-DD") from None
+        if re.match(r"\d{4}[-/]\d\d[-/]\d\d", written):
+            return datetime.date.fromisoformat(written[:10].replace("/", "-")).isoformat()
+        orders = {False, not month_first} if _DATE.match(written) else set()
+        days = {dates.parse(written, dayfirst=order, ignoretz=True).date() for order in orders}
+    except (ValueError, OverflowError):
+        days = set()
+    if written and len(days) != 1:
+        raise ValueError(f"{written!r} should be written as YYYY-MM-DD")
+    return written and days.pop().isoformat()
 
 
 def _unfolded(value: object, opening: str) -> object:
@@ -138,6 +205,8 @@ def _unfolded(value: object, opening: str) -> object:
 
 def _items(value: object) -> list[object]:
     value = _unfolded(value, r'\s*\[\s*["{\]]')
+    if isinstance(value, str) and re.fullmatch(r'".*", ?".*"', value):  # Google's repeated field
+        return [*next(csv.reader([value], skipinitialspace=True))]
     return value if isinstance(value, list) else [*re.split(r"[|\n]", text(value))]
 
 
@@ -171,35 +240,56 @@ def attributes(value: object) -> dict[str, str]:
     return {text(name): said for name, item in value.items() if (said := _attribute_value(item))}
 
 
-def variants(value: object) -> tuple[Variant, ...]:
-    """Read variants, each a name or an object."""
-    given = [item if isinstance(item, dict) else {"title": item} for item in _items(value) if item]
-    return tuple(
-        Variant(
-            line(item.get("title", item.get("name"))),
-            identifier(item.get("id")),
-            price(item.get("price")),
-            price(item.get("sale_price")),
-            flag(item.get("available")),
-        )
-        for item in given
-    )
+def tags(value: object) -> tuple[str, ...]:
+    """Read a list whose items may also have commas between them."""
+    parts = (part for item in list_of(line)(value) for part in item.split(","))
+    return tuple(dict.fromkeys(filter(None, (part.strip(" \\") for part in parts))))
+
+
+def reviews(value: object) -> tuple[Review, ...]:
+    """Read reviews, each a text or an object with its stars."""
+    given = (item if isinstance(item, dict) else {"text": item} for item in _items(value) if item)
+    return tuple(Review(line(r.get("text")), stars(r.get("stars", r.get("rating")))) for r in given)
+
+
+def _variant(item: dict[str, Any]) -> dict[str, Any]:
+    name = line(item.get("title", item.get("name")))
+    fields = {"availability" if key == "available" else key: value for key, value in item.items()}
+    known = ("sku", "asin", "price", "sale_price", "sale_starts", "sale_ends", "availability")
+    return {key: PARSERS[key](fields[key]) for key in known if key in fields} | {
+        "id": identifier(item.get("id")),
+        "options": attributes(item.get("options")) or ({UNNAMED_OPTION: name} if name else {}),
+    }
+
+
+def variants(value: object) -> tuple[dict[str, Any], ...]:
+    """Read the fields of variants, each a name or an object."""
+    given = (item if isinstance(item, dict) else {"title": item} for item in _items(value) if item)
+    return tuple(map(_variant, given))
 
 
 PARSERS: dict[str, Callable[[object], object]] = {
-    **dict.fromkeys(("id", "product", "parent", "variant_id", "asin"), identifier),
-    **dict.fromkeys(("title", "short_title", "brand", "category", "option"), line),
+    **dict.fromkeys(("id", "product", "parent", "variant_id", "asin", "sku"), identifier),
+    **dict.fromkeys(("title", "short_title", "brand", "category", "shipping_weight"), line),
     **dict.fromkeys(("url", "image", "question", "answer"), text),
     **dict.fromkeys(("price", "sale_price"), price),
     **dict.fromkeys(("sale_starts", "sale_ends"), day),
     **dict.fromkeys(("description", "review"), prose),
-    **dict.fromkeys(("bullets", "reviews"), list_of(line)),
-    "aliases": list_of(identifier),
+    **dict.fromkeys(("aliases", "other_names"), list_of(identifier)),
+    **dict.fromkeys(("attributes", "options", "asins"), attributes),
+    **dict.fromkeys(("stars", "rating"), stars),
+    "bullets": list_of(prose),
+    "category_path": list_of(line),
     "answers": list_of(text),
+    "audience": lambda value: " ".join(list_of(line)(value)),
+    "by_shop": lambda value: column_key(text(value)) in _SHOP,
+    "approved": approved,
+    "availability": availability,
     "currency": currency,
-    "available": flag,
     "published": published,
-    "attributes": attributes,
+    "rating_count": count,
+    "reviews": reviews,
+    "tags": tags,
     "variants": variants,
 }
 """The parser of each field that a row can give."""

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from skill.store.digests import current_models, digest
 from skill.store.embedded.manifest import MANIFEST, checksum
-from skill.store.marks import current_models, digest
 
 FILES = sorted(Path(__file__).parent.glob("*.jsonl"))
 
@@ -22,7 +22,7 @@ def demo_store() -> Path:
             FILES,
             folder,
             currency="USD",
-            cart_link="https://shop.example/cart/{id}:1",
+            cart_link="https://shop.example/cart/{sku}:1",
             progress=True,
         )
     return folder

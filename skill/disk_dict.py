@@ -23,10 +23,10 @@ def _encoded(key: str | tuple[str, ...]) -> bytes:
 
 
 def _unpickled(item: bytes) -> Any:
-    return pickle.loads(item)  # noqa: S301 (only this user's builds write a shelf)
+    return pickle.loads(item)  # noqa: S301
 
 
-class Shelf(MutableMapping[Key, Value]):
+class DiskDict(MutableMapping[Key, Value]):
     """Keeps its keys sorted, and may be changed while it is read. Values come back as copies."""
 
     def __init__(self, path: str = "") -> None:

@@ -1,0 +1,1 @@
+"""Sentences, and text that is fit to be said."""
