@@ -10,19 +10,19 @@ from skill.catalog import updating
 from skill.catalog.importer import read_files
 from skill.catalog.records import Catalog
 from skill.catalog.summary import Summary
-from skill.errors import InputError
+from skill.errors import InputError, disk_errors
 from skill.indexing.editing import Edit, edit_store
-from skill.store.homes import Place, home_at
-from skill.store.interface import Home
+from skill.store.interface import Storage
+from skill.store.locations import Location, storage_at
 
 
-def is_in_s3(place: Place) -> bool:
+def is_in_s3(place: Location) -> bool:
     """Tell an S3 address from a path."""
     return os.fspath(place).startswith("s3://")
 
 
 @contextmanager
-def local_files(files: Iterable[Place]) -> Iterator[list[Path]]:
+def local_files(files: Iterable[Location]) -> Iterator[list[Path]]:
     """Give a path for each file. Those in S3 are downloaded for as long as the block runs."""
     with ExitStack() as stack:
         paths = []
@@ -36,19 +36,19 @@ def local_files(files: Iterable[Place]) -> Iterator[list[Path]]:
 
 
 @contextmanager
-def _working_home(store: Place, *, progress: bool = False) -> Iterator[Home]:
+def _working_storage(store: Location, *, progress: bool = False) -> Iterator[Storage]:
     if not is_in_s3(store):
-        yield home_at(store)
+        yield storage_at(store)
         return
     from skill.aws.working_copy import working_copy
 
-    with working_copy(os.fspath(store), progress=progress) as home:
-        yield home
+    with working_copy(os.fspath(store), progress=progress) as storage:
+        yield storage
 
 
 def build(
-    files: Iterable[Place],
-    store: Place,
+    files: Iterable[Location],
+    store: Location,
     *,
     replace: bool = False,
     mapping: Mapping[str, str] | None = None,
@@ -60,31 +60,32 @@ def build(
 ) -> Summary:
     """Add the files to a store, which is made if need be. A failed build changes nothing.
 
-    With no files, this applies the merchant's corrections and the installed models.
+    With no files, this indexes the store for the installed models.
     `replace` drops the records that the files lack. `mapping` names a column for a field.
     `scheduler` is the address of a Dask cluster, which then runs the models.
     """
-    with local_files(files) as paths:
-        merger, summary = read_files(paths, mapping or {})
+    with local_files(files) as paths, disk_errors("the build's temporary files"):
+        records, summary = read_files(paths, mapping or {})
     if replace and not paths:
         raise InputError("name at least one file to build from")
     given = {"currency": currency, "cart_link": cart_link, "product_link": product_link}
     settings = {name: value for name, value in given.items() if value is not None}
-    edit = Edit(merger.apply, merger.names(), settings, replace, may_create=bool(paths))
-    with _working_home(store, progress=progress) as home:
-        if replace and summary.skipped and home.exists():
+    edit = Edit(records.apply, records.names(), settings, replace, may_create=bool(paths))
+    with _working_storage(store, progress=progress) as storage:
+        if replace and summary.skipped and storage.exists():
             raise InputError(
                 f"{summary.skipped[0]}; with --replace, a bad row would lose its record"
             )
-        totals = edit_store(home, edit, scheduler=scheduler, progress=progress)
+        with disk_errors("the build's temporary files"):
+            totals = edit_store(storage, edit, scheduler=scheduler, progress=progress)
     return replaced(summary, **totals)  # type: ignore[arg-type]
 
 
-def remove(store: Place, product: str, question: str | None = None) -> None:
+def remove(store: Location, product: str, question: str | None = None) -> None:
     """Remove one question of a product, or else the product with all of its Q&A."""
 
     def drop(catalog: Catalog) -> None:
         updating.remove(catalog, product, question)
 
-    with _working_home(store) as home:
-        edit_store(home, Edit(drop, [product]))
+    with _working_storage(store) as storage:
+        edit_store(storage, Edit(drop, [product]))

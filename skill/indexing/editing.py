@@ -1,47 +1,30 @@
 """Changes a store's records, then indexes what that changed. Every build goes through here."""
 
 import re
+import time
 from collections import Counter
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, cast
 
-from skill.catalog.records import Catalog
-from skill.catalog.shelf import Shelf
+from skill.batching import batched
+from skill.catalog.records import WHOLE_SHOP, Catalog
+from skill.disk_dict import DiskDict
+from skill.domain import Settings, category_key
 from skill.errors import InputError, MissingStoreError
-from skill.indexing.draft import Draft
-from skill.indexing.into_folder import folder_target
+from skill.indexing.jobs import read_now
+from skill.indexing.readings import Readings
 from skill.indexing.workers import Workers, open_pool, resumable
-from skill.store.corrections import Corrections
-from skill.store.embedded.home import FolderHome
-from skill.store.entries import Settings
-from skill.store.interface import Home, Store
+from skill.store.corrections import Correction
+from skill.store.digests import current_models, digest
+from skill.store.interface import Head, Storage, Store, Writer
 
-if TYPE_CHECKING:
-    from skill.store.postgres.home import DatabaseHome
-
-_LINK_TEMPLATE = re.compile(r"https?://(?:[^\s{}]*\{(?:id|variant|sku)\})+[^\s{}]*")
-
-
-class Target(Protocol):
-    """A store that one build holds."""
-
-    @property
-    def old(self) -> Store | None:
-        """What is there now."""
-
-    def records(self, names: Iterable[str]) -> Catalog:
-        """Give stored records, among them those of the products with these ids or aliases."""
-
-    def write(self, catalog: Catalog, draft: Draft, settings: Settings) -> Counter[str]:
-        """Put the catalogue in place of those records, all or nothing. Give the new totals."""
+_LINK_TEMPLATE = re.compile(r"https?://(?:[^\s{}]*\{(?:id|variant|sku|quantity)\})+[^\s{}]*")
+_AT_ONCE = 200  # products
 
 
 @dataclass(frozen=True)
 class Edit:
-    """A change to a store. The default only applies corrections and the installed models."""
+    """A change to a store. The default only applies the installed models."""
 
     apply: Callable[[Catalog], None] | None = None
     names: Iterable[str] = ()
@@ -64,33 +47,88 @@ def _settings(old: Settings, changes: dict[str, str]) -> Settings:
     return replace(settings, currency=settings.currency.upper())
 
 
-def _target(home: Home, edit: Edit) -> AbstractContextManager[Target]:
-    if isinstance(home, FolderHome):
-        return folder_target(home.folder, replace=edit.replace)
-    from skill.indexing.into_database import database_target
+def _named_records(store: Store, names: Iterable[str]) -> Catalog:
+    catalog = Catalog()
+    for batch in batched(names, _AT_ONCE):
+        found = [
+            item for item in store.products.named(batch) if item.product.id not in catalog.products
+        ]
+        found.sort(key=lambda item: item.product.category)
+        for item, page in zip(found, store.pages(found), strict=True):
+            catalog.add(item.product, (question.record for question in page.questions))
+    return catalog
 
-    return database_target(cast("DatabaseHome", home).database, replace=edit.replace)
+
+def _changed(catalog: Catalog, old: Store | None) -> DiskDict[tuple[str, str], str]:
+    """Give the digest of each product that is not stored as it now is, by category and id."""
+    changed: DiskDict[tuple[str, str], str] = DiskDict()
+    for batch in batched(catalog.products.values(), _AT_ONCE):
+        stored = old.products.fingerprints([product.id for product in batch]) if old else {}
+        for product in batch:
+            fingerprint = digest(current_models(), product, catalog.questions.under(product.id))
+            if stored.get(product.id) != fingerprint:
+                changed[category_key(product.category), product.id] = fingerprint
+    return changed
+
+
+def _commit(
+    writer: Writer,
+    head: Head,
+    catalog: Catalog,
+    readings: Readings,
+    base: Store | None,
+    removed: Iterable[str] = (),
+) -> None:
+    """Run the models on what differs from the base, and write that."""
+    changed = _changed(catalog, base)
+    readings.make(key for _, key in changed)
+    written = (readings.written(key, fingerprint) for (_, key), fingerprint in changed.items())
+    writer.write(head, written, removed, afresh=base is None)
 
 
 def edit_store(
-    home: Home, edit: Edit, *, scheduler: str | None = None, progress: bool = False
+    storage: Storage, edit: Edit, *, scheduler: str | None = None, progress: bool = False
 ) -> Counter[str]:
     """Make the change, or none of it, and count the store's records."""
-    if not (edit.may_create or home.exists()):
-        raise MissingStoreError(home)
-    identity = str(home.folder.resolve() if isinstance(home, FolderHome) else home)
-    with _target(home, edit) as target, open_pool(scheduler) as pool:
-        settings = _settings(target.old.settings if target.old else Settings(), edit.settings)
-        catalog = target.records(edit.names)
+    if not (edit.may_create or storage.exists()):
+        raise MissingStoreError(storage)
+    _settings(Settings(), edit.settings)  # refused before anything is touched
+    with storage.writing(replace=edit.replace) as writer, open_pool(scheduler) as pool:
+        old, overlay = writer.old, writer.head.overlay
+        base = old if old and old.models == current_models() else None
+        taken: DiskDict[str, bool] = DiskDict()
+        if edit.replace:
+            catalog, untouched = Catalog(), Counter[str]()
+            taken.update((item.product.id, True) for item in (base.products.all() if base else ()))
+        else:
+            catalog = _named_records(base, edit.names) if base else writer.records()
+            taken.update((key, True) for key in catalog.products)
+            catalog.questions.update((question.key, question) for question in overlay.shop_wide)
+            untouched = Counter(writer.head.totals if base else {}) - catalog.totals()
         if edit.apply:
             edit.apply(catalog)
-        with resumable(identity, pool, progress=progress) as workers:
-            draft = Draft(catalog, home.corrections, target.old, workers)
-            return target.write(catalog, draft, settings)
+        overlay = replace(
+            overlay,
+            shop_wide=tuple(catalog.questions.under(WHOLE_SHOP)),
+            readings=overlay.readings if base else {},
+        )
+        totals = untouched + catalog.totals()
+        head = Head(
+            _settings(writer.head.settings, edit.settings), overlay.read(read_now), dict(totals)
+        )
+        with resumable(storage.identity, pool, progress=progress) as workers:
+            removed = (key for key in taken if key not in catalog.products)
+            _commit(writer, head, catalog, Readings(catalog, old, workers), base, removed)
+    return totals
 
 
-def copy_store(store: Store, catalog: Catalog, corrections: Corrections, folder: Path) -> None:
-    """Write some of a store's records as a new embedded store, with the readings that it has."""
-    with folder_target(folder, replace=False) as target, open_pool() as pool:
-        draft = Draft(catalog, corrections, store, Workers(pool, Shelf(), progress=False))
-        target.write(catalog, draft, store.settings)
+def correct(storage: Storage, corrections: Sequence[Correction]) -> None:
+    """Save the merchant's corrections, all or none. They are spoken from the next request on."""
+    storage.amend(lambda overlay: overlay.corrected(corrections, int(time.time())).read(read_now))
+
+
+def copy_store(store: Store, catalog: Catalog, storage: Storage) -> None:
+    """Write some of a store's records as a new store, with the readings that it has."""
+    with storage.writing() as writer, open_pool() as pool:
+        readings = Readings(catalog, store, Workers(pool, DiskDict(), progress=False))
+        _commit(writer, replace(store.head, totals=dict(catalog.totals())), catalog, readings, None)

@@ -6,12 +6,11 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from skill.answers.stance import read_question
-from skill.catalog.records import Product
+from skill.catalog.records import Product, Question
+from skill.domain import Halves, Listing, ReadAnswer, ReadQuestion, TitleParts
 from skill.inference.encoder import TOPICS, encode
-from skill.store.entries import Halves, Listing, ReadAnswer, SearchEntry, TitleParts
-from skill.titles.search_entries import search_entry
-from skill.titles.spoken import ShortTitle, shorten
-from skill.titles.tagger import tag_title
+from skill.titles.naming import name_parts
+from skill.titles.spoken import ShortTitle, shorten, spoken_title
 
 
 class QuestionReading(NamedTuple):
@@ -21,6 +20,16 @@ class QuestionReading(NamedTuple):
     yes_no: float
     sensitive: float
     answers: tuple[ReadAnswer, ...]
+
+    def of(self, question: Question) -> ReadQuestion:
+        """Join the reading to the record that it was made of."""
+        answers = (
+            replace(read, file=given.file, by_shop=given.by_shop)
+            for read, given in zip(self.answers, question.answers, strict=True)
+        )
+        return ReadQuestion(
+            question.product, question.text, self.yes_no, self.sensitive, (*answers,)
+        )
 
 
 @dataclass(frozen=True)
@@ -38,6 +47,12 @@ class QuestionJob:
         return QuestionReading(vector, round(encoding.yes_no, 4), sensitive, tuple(answers))
 
 
+def read_now(question: Question) -> tuple[ReadQuestion, Halves]:
+    """Read one question on this thread."""
+    reading = QuestionJob(question.text, question.texts)()
+    return reading.of(question), reading.vector
+
+
 @dataclass(frozen=True)
 class PassageJob:
     """Encodes a passage."""
@@ -51,27 +66,25 @@ class PassageJob:
 
 @dataclass(frozen=True)
 class TitleJob:
-    """Tags a title, unless the merchant has, and makes an offered product's search entry."""
+    """Tags a title, and encodes the name that it is found by."""
 
-    title: str
-    short_title: str
-    brand: str
-    category: str
-    published: bool
-    corrected: TitleParts | None
+    product: Product
 
     @classmethod
-    def of(cls, product: Product, corrected: TitleParts | None) -> Self:
+    def of(cls, product: Product) -> Self:
         """Take only what matters, so that a new price is no new job."""
         names = (product.title, product.short_title, product.brand, product.category)
-        return cls(*names, product.published, corrected)
+        return cls(Product("", *names, tags=product.tags[:1]))
 
-    def __call__(self) -> tuple[TitleParts | None, SearchEntry | None]:
+    def __hash__(self) -> int:
+        return hash(self.product.title)
+
+    def __call__(self) -> tuple[TitleParts | None, Halves | None]:
         """Run the models."""
-        product = Product("", self.title, self.short_title, self.brand, self.category)
-        parts = self.corrected or (tag_title(self.title) if self.title else None)
-        is_offered = replace(product, published=self.published).offered
-        return parts, search_entry(Listing(product, parts, 0, 0)) if is_offered else None
+        if not self.product.offered:
+            return None, None
+        parts = name_parts(self.product) if self.product.title else None
+        return parts, PassageJob(spoken_title(Listing(self.product, parts, 0, 0)))()
 
 
 @dataclass(frozen=True)

@@ -5,19 +5,17 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
 from typing import Any, Protocol, TypeVar
 
 from platformdirs import user_cache_path
 from tqdm import tqdm
 
 from skill.batching import batched
-from skill.catalog.shelf import Shelf
+from skill.disk_dict import DiskDict
 from skill.errors import InputError, MissingExtraError
-from skill.store.marks import current_models, digest
+from skill.store.digests import current_models, digest
 
 T = TypeVar("T")
-Item = TypeVar("Item")
 _CHUNK = 32  # jobs: about half a second, which dwarfs a cluster's cost for each task
 
 
@@ -80,12 +78,6 @@ def in_parallel(pool: Pool, jobs: Iterable[Callable[[], T]]) -> Iterator[T]:
         yield from pool.result(under_way.popleft())
 
 
-def on_every_core(work: Callable[[Item], T], items: Iterable[Item]) -> list[T]:
-    """Do work that needs this process's data, and so cannot go to a cluster."""
-    with open_pool() as pool:
-        return [*in_parallel(pool, (partial(work, item) for item in items))]
-
-
 def _key(job: object) -> str:
     return digest(type(job).__name__, job)
 
@@ -93,12 +85,12 @@ def _key(job: object) -> str:
 class Workers:
     """Does each job once. A job is a dataclass that can be called."""
 
-    def __init__(self, pool: Pool, results: Shelf[str, Any], *, progress: bool) -> None:
+    def __init__(self, pool: Pool, results: DiskDict[str, Any], *, progress: bool) -> None:
         self._pool, self._results, self._progress = pool, results, progress
 
     def complete(self, jobs: Iterable[Callable[[], Any]]) -> None:
         """Do the jobs that have no result yet."""
-        missing: Shelf[str, Callable[[], Any]] = Shelf()
+        missing: DiskDict[str, Callable[[], Any]] = DiskDict()
         missing.update((key, job) for job in jobs if (key := _key(job)) not in self._results)
         results = in_parallel(self._pool, missing.values())
         shown = tqdm(results, "reading", len(missing), disable=not self._progress, delay=1)
@@ -121,8 +113,8 @@ def resumable(task: str, pool: Pool, *, progress: bool) -> Iterator[Workers]:
     with suppress(OSError):
         folder.mkdir(0o700, parents=True)
     path = folder / f"{digest(task, current_models())}.sqlite"
-    can_resume = os.access(folder, os.W_OK)  # a container's home is often read-only
-    results: Shelf[str, Any] = Shelf(str(path) if can_resume else "")
+    can_resume = os.access(folder, os.W_OK)  # a container's storage is often read-only
+    results: DiskDict[str, Any] = DiskDict(str(path) if can_resume else "")
     try:
         yield Workers(pool, results, progress=progress)
     finally:

@@ -1,16 +1,20 @@
-"""The merchant's own titles and answers. They live beside the index and outlive every build."""
+"""What a merchant can correct."""
 
-import time
-from collections.abc import Iterable, Iterator
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass, field
 
-from skill.catalog.records import Question
-from skill.store.sql import Sql, Statement
+from skill.catalog.records import Answer, Product, Question
+from skill.domain import category_key
+from skill.text.words import plain_words
+
+
+def category_scope(category: str) -> str:
+    """Give what stands for a category in place of a product's id, which has no line break."""
+    return f"\n{category_key(category)}"
 
 
 @dataclass(frozen=True)
 class TitleCorrection:
-    """The words of a title that the merchant wants spoken."""
+    """The words of a title that the merchant wants spoken. An empty name resets it."""
 
     product: str
     title: str
@@ -18,54 +22,37 @@ class TitleCorrection:
     name: str
     detail: str
 
+    def fits(self, product: Product) -> bool:
+        """Tell whether the product still has the title that was corrected."""
+        now = product.title or product.short_title
+        return not self.title or plain_words(self.title) == plain_words(now)
+
 
 @dataclass(frozen=True)
 class ShopAnswer:
-    """The merchant's answer to a question. An empty answer withdraws it."""
+    """The merchant's answer for a product, a category, or with neither for the whole shop."""
 
     product: str
     question: str
     answer: str
+    """An empty one withdraws it."""
+    time: int = field(default=0, compare=False)
+    category: str = ""
+
+    @property
+    def record(self) -> Question:
+        """The question, with this as its one answer."""
+        scope = category_scope(self.category) if self.category else self.product
+        return Question(scope, self.question, (Answer(self.answer, by_shop=True),))
 
 
-Correction = TitleCorrection | ShopAnswer
+@dataclass(frozen=True)
+class Hiding:
+    """Keeps an owner's answer, a review or a line of a listing from shoppers, or lets it back."""
+
+    product: str
+    text: str
+    hidden: bool = True
 
 
-def _saving(correction: Correction) -> Iterator[Statement]:
-    if isinstance(correction, TitleCorrection):
-        yield "DELETE FROM titles WHERE product = ?", correction.product
-        yield "INSERT INTO titles VALUES (?, ?, ?, ?, ?)", *astuple(correction)
-    else:
-        key = Question(correction.product, correction.question).key
-        yield "DELETE FROM answers WHERE product = ? AND folded = ?", *key
-        row = (*astuple(correction), key[1], int(time.time()))
-        if correction.answer:
-            yield "INSERT INTO answers VALUES (?, ?, ?, ?, ?)", *row
-
-
-class Corrections:
-    """A store's corrections."""
-
-    def __init__(self, sql: Sql) -> None:
-        self._sql = sql
-
-    def save(self, corrections: Iterable[Correction]) -> None:
-        """Keep corrections, each replacing an earlier one of the same title or question."""
-        self._sql.change(step for correction in corrections for step in _saving(correction))
-
-    def titles(self) -> list[TitleCorrection]:
-        """List the corrected titles."""
-        rows = self._sql.query("SELECT * FROM titles ORDER BY product")
-        return [TitleCorrection(*row) for row in rows]
-
-    def answers(self) -> list[ShopAnswer]:
-        """List the shop's answers."""
-        rows = self._sql.query(
-            "SELECT product, question, answer FROM answers ORDER BY product, folded"
-        )
-        return [ShopAnswer(*row) for row in rows]
-
-    def answer_times(self) -> dict[tuple[str, str], int]:
-        """Give the time of the shop's answer to each product and question."""
-        rows = self._sql.query("SELECT product, question, time FROM answers")
-        return {(product, question): int(when) for product, question, when in rows}
+Correction = TitleCorrection | ShopAnswer | Hiding

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from skill.domain import Halves, Questions, Rows
 from skill.inference.sessions import Floats
-from skill.store.entries import Halves, Questions, Rows
 
 _WIDE = np.arange(1 << 16, dtype=np.uint16).view(np.float16).astype(np.float32)
 
@@ -37,7 +37,7 @@ class CategoryIndex:
     """Questions and passages lie product by product, in the order of the products' rows."""
 
     questions: Halves
-    leans: Floats
+    yes_shares: Floats
     """For each question, how far its answers say yes, from 0 to 1. NaN if it cannot vote."""
     voting: Floats
     """The questions that can vote, again, in the form that is quickest to scan."""
@@ -56,7 +56,7 @@ class CategoryIndex:
 
     @cached_property
     def _voting_rows(self) -> Rows:
-        return np.flatnonzero(~np.isnan(self.leans))
+        return np.flatnonzero(~np.isnan(self.yes_shares))
 
     @cached_property
     def _voting_voters(self) -> Rows:
@@ -64,7 +64,7 @@ class CategoryIndex:
 
     def _found(self, rows: Rows) -> Questions:
         products, vectors = self.owners[rows], widened(self.questions[rows])
-        return Questions(rows, vectors, self.leans[rows], products, self.voters[products])
+        return Questions(rows, vectors, self.yes_shares[rows], products, self.voters[products])
 
     def own_questions(self, product: int, vector: Floats, count: int) -> Questions:
         """Find a product's nearest questions."""
@@ -92,4 +92,6 @@ class CategoryIndex:
 
     def sample(self, count: int) -> Questions:
         """Draw questions, the same each time."""
-        return self._found(np.sort(np.random.default_rng(0).permutation(len(self.leans))[:count]))
+        return self._found(
+            np.sort(np.random.default_rng(0).permutation(len(self.yes_shares))[:count])
+        )

@@ -1,25 +1,38 @@
 """All that the rest of Shelftalk may ask of a store. Both engines provide it."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from skill.catalog.records import Catalog
+from skill.domain import Listing, Page, Passage, Questions, ReadQuestion, Rows, Settings
 from skill.errors import UnknownProductError
 from skill.inference.sessions import Floats
-from skill.store.corrections import Corrections
-from skill.store.entries import (
-    Candidate,
-    Listing,
-    Page,
-    Passage,
-    Questions,
-    ReadQuestion,
-    Rows,
-    SearchEntry,
-    Settings,
-    Tuning,
-)
+from skill.store.finding import Products, SearchEntry
 from skill.store.journal import Journal
+from skill.store.overlay import Overlay
+
+
+@dataclass(frozen=True)
+class Head:
+    """What a store holds of the shop as a whole."""
+
+    settings: Settings = field(default_factory=Settings)
+    overlay: Overlay = field(default_factory=Overlay)
+    totals: dict[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Written:
+    """All that a build gives a store of one product."""
+
+    listing: Listing
+    entry: SearchEntry | None
+    page: Page
+    fingerprint: str
+    """A digest of its records and the models."""
 
 
 class Index(Protocol):
@@ -44,8 +57,6 @@ class Index(Protocol):
 class Category(Hashable, Protocol):
     """One category's evidence."""
 
-    tuning: Tuning
-
     @property
     def index(self) -> Index:
         """Its vectors."""
@@ -53,8 +64,8 @@ class Category(Hashable, Protocol):
     def question(self, row: int) -> ReadQuestion:
         """Fetch one question with its answers."""
 
-    def passage(self, product: int, place: int) -> Passage:
-        """Fetch one of a product's passages."""
+    def passages(self, product: int, places: Sequence[int]) -> list[Passage]:
+        """Fetch some of a product's passages."""
 
     def page(self, product: int) -> Page:
         """Fetch all the evidence on a product."""
@@ -63,41 +74,10 @@ class Category(Hashable, Protocol):
         """Fetch every question."""
 
 
-class Products(Protocol):
-    """Every product of a store."""
-
-    @property
-    def offered(self) -> int:
-        """How many products shoppers can find."""
-
-    def get(self, product_id: str) -> Listing | None:
-        """Fetch a product by id."""
-
-    def all(self) -> Iterator[Listing]:
-        """Fetch every product."""
-
-    def popular(self, count: int) -> list[Listing]:
-        """Fetch the offered products with the most questions."""
-
-    def entry(self, product_id: str) -> SearchEntry | None:
-        """Fetch what an offered product is found by."""
-
-    def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
-        """Count the products that have each term. Unknown terms are left out."""
-
-    def spellings(self, word: str, sound: str) -> tuple[list[str], list[str]]:
-        """Give title words that include any spelt like this one, and those with its sound."""
-
-    def candidates(
-        self, terms: Sequence[str], vector: Floats | None, count: int
-    ) -> list[Candidate]:
-        """Fetch the products that best match any of the terms, and the nearest in meaning."""
-
-
 class Store(Protocol):
-    """One version of a store: the same object, for as long as no build has changed it."""
+    """One version of a store: the same object, for as long as nothing has changed it."""
 
-    settings: Settings
+    head: Head
     models: dict[str, str]
     """The fingerprints of the models that indexed it."""
 
@@ -115,24 +95,58 @@ class Store(Protocol):
     def __hash__(self) -> int:
         return id(self)
 
+    @property
+    def settings(self) -> Settings:
+        """What the merchant has set."""
+        return self.head.settings
+
     def listing(self, product_id: str) -> Listing:
         """Fetch a product that must exist."""
         if listing := self.products.get(product_id):
             return listing
         raise UnknownProductError(product_id)
 
+    def pages(self, listings: Sequence[Listing]) -> list[Page]:
+        """Fetch all the evidence on some products."""
+        return [self.category(item.product.category).page(item.row) for item in listings]
+
     def questions(self) -> Iterator[ReadQuestion]:
-        """Fetch every question that was imported."""
+        """Fetch every question that was imported for a product."""
         for category in map(self.category, self.category_names):
-            yield from (question for question in category.all_questions() if not question.by_shop)
+            yield from category.all_questions()
 
     def records(self) -> Catalog:
-        """Read back what the merchant imported, whichever models indexed it."""
+        """Read back the products and their questions, whichever models indexed them."""
         catalog = Catalog()
         catalog.products.update((item.product.id, item.product) for item in self.products.all())
         records = (question.record for question in self.questions())
         catalog.questions.update((record.key, record) for record in records)
         return catalog
+
+
+def offered_count(head: Head) -> int:
+    """Count the products that shoppers can find."""
+    totals = Counter(head.totals)
+    return totals["products"] - totals["unpublished"] - totals["untitled"]
+
+
+class Writer(Protocol):
+    """The one build that may change a store."""
+
+    head: Head
+    """As it stands."""
+
+    @property
+    def old(self) -> Store | None:
+        """What is there now, unless its format is older or it is to be replaced as damaged."""
+
+    def records(self) -> Catalog:
+        """Give every stored record, whatever its format."""
+
+    def write(
+        self, head: Head, changed: Iterable[Written], removed: Iterable[str], *, afresh: bool
+    ) -> None:
+        """Commit all or none. `changed` comes category by category; `afresh` keeps no others."""
 
 
 class Latest(Protocol):
@@ -142,11 +156,22 @@ class Latest(Protocol):
         """Give the latest version, unless other models indexed it. Use one for a whole request."""
 
 
-class Home(Latest, Protocol):
-    """Where a store lives, with what outlives its builds. Its `str` holds no secret."""
+class Storage(Latest, Protocol):
+    """Where a store lives. Its `str` holds no secret."""
 
-    corrections: Corrections
     journal: Journal
+    is_shared: bool
+    """Whether a deployed function may be reading it, so that only a build may index it again."""
+
+    @property
+    def identity(self) -> str:
+        """The same name for it from any working folder."""
 
     def exists(self) -> bool:
         """Tell whether a store has been built here, whatever its state."""
+
+    def writing(self, *, replace: bool = False) -> AbstractContextManager[Writer]:
+        """Hold the store for one build. Only `replace` may write over damaged parts."""
+
+    def amend(self, change: Callable[[Overlay], Overlay]) -> None:
+        """Change the overlay alone, at a cost that does not grow with the index."""

@@ -4,6 +4,8 @@ import time
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
+import msgspec
+
 from skill.store.sql import Sql
 
 KEPT_DAYS = 90
@@ -18,6 +20,19 @@ class Note:
     product: str
     question: str
     time: int = field(default_factory=lambda: int(time.time()))
+    reply: str = ""
+    """What the skill said, if the shopper called it wrong."""
+    evidence: str = ""
+    """What that rested on: `Grounds`, as JSON."""
+
+
+class Grounds(msgspec.Struct, frozen=True):
+    """What a reply rested on."""
+
+    source: str = ""
+    """An answer's, or `catalogue` for a price, stock or option."""
+    evidence: tuple[tuple[str, str, str], ...] = ()
+    """The speaker, the product and the opening of each piece."""
 
 
 def oldest_kept() -> int:
@@ -50,12 +65,14 @@ class SqlJournal:
     def add(self, note: Note) -> None:
         """Keep a note, and drop those that have expired."""
         expire = ("DELETE FROM notes WHERE time < ?", oldest_kept())
-        self._sql.change([("INSERT INTO notes VALUES (?, ?, ?, ?)", *vars(note).values()), expire])
+        self._sql.change(
+            [("INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?)", *vars(note).values()), expire]
+        )
 
     def count(self, source: str) -> None:
         """Count an answer by its source."""
         statement = (
-            f"INSERT INTO {self._tally} AS t VALUES (?, 1)"  # noqa: S608
+            f"INSERT INTO {self._tally} AS t VALUES (?, 1)"
             " ON CONFLICT (source) DO UPDATE SET count = t.count + 1"
         )
         self._sql.change([(statement, source)])
@@ -67,4 +84,4 @@ class SqlJournal:
 
     def counts(self) -> dict[str, int]:
         """Give the number of answers from each source."""
-        return dict(self._sql.query(f"SELECT source, count FROM {self._tally}"))  # noqa: S608
+        return dict(self._sql.query(f"SELECT source, count FROM {self._tally}"))

@@ -1,21 +1,19 @@
 """The part of a store that holds one category's evidence."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from pathlib import Path
 
+from skill.domain import Page, Passage, ReadQuestion
 from skill.store.embedded.parts import Part, write_array, writing_part
-from skill.store.entries import Page, Passage, ReadQuestion, Tuning
 from skill.store.index import CategoryIndex
 from skill.store.packing import pack_question, unpack_question
 
 _ARRAYS = [field.name for field in fields(CategoryIndex)]
 _SCHEMA = """
 CREATE TABLE questions (row INTEGER PRIMARY KEY, product TEXT, text TEXT, yes_no REAL,
-                        sensitive REAL, by_shop INTEGER, answers TEXT, vectors BLOB);
+                        sensitive REAL, answers TEXT, vectors BLOB);
 CREATE TABLE passages (row INTEGER PRIMARY KEY, kind TEXT, text TEXT);
-CREATE TABLE tuning (weights TEXT, questions INTEGER);
 """
 _AT_ONCE = 2000
 
@@ -24,22 +22,19 @@ def write_category(
     folder: Path,
     part: str,
     index: CategoryIndex,
-    texts: tuple[Sequence[ReadQuestion], Sequence[Passage]],
-    tuning: Tuning,
+    questions: Sequence[ReadQuestion],
+    passages: Sequence[Passage],
 ) -> None:
     """Write a category's questions and passages, in the order of its index."""
-    questions, passages = texts
     with writing_part(folder, part, _SCHEMA) as database:
         database.executemany(
-            "INSERT INTO questions VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO questions VALUES (?, ?, ?, ?, ?, ?, ?)",
             ((row, *pack_question(question)) for row, question in enumerate(questions)),
         )
         database.executemany(
             "INSERT INTO passages VALUES (?, ?, ?)",
             ((row, passage.kind, passage.text) for row, passage in enumerate(passages)),
         )
-        weights = json.dumps({"cps": tuning.cps, "mixture": tuning.mixture})
-        database.execute("INSERT INTO tuning VALUES (?, ?)", (weights, tuning.questions))
         for name in _ARRAYS:
             write_array(folder, part, name, getattr(index, name))
 
@@ -50,8 +45,6 @@ class CategoryPart:
     def __init__(self, folder: Path, part: str) -> None:
         self._part = Part(folder, part, _ARRAYS)
         self.index = CategoryIndex(**self._part.arrays)
-        ((weights, *questions),) = self._part.query("SELECT * FROM tuning")
-        self.tuning = Tuning(*json.loads(weights).values(), *questions)
 
     def _questions(self, start: int, end: int) -> list[ReadQuestion]:
         statement = "SELECT * FROM questions WHERE row >= ? AND row < ? ORDER BY row"
@@ -65,10 +58,10 @@ class CategoryPart:
         """Fetch one question with its answers."""
         return self._questions(row, row + 1)[0]
 
-    def passage(self, product: int, place: int) -> Passage:
-        """Fetch one of a product's passages."""
-        row = self.index.passage_starts[product] + place
-        return self._passages(row, row + 1)[0]
+    def passages(self, product: int, places: Sequence[int]) -> list[Passage]:
+        """Fetch some of a product's passages."""
+        rows = (self.index.passage_starts[product] + place for place in places)
+        return [self._passages(row, row + 1)[0] for row in rows]
 
     def page(self, product: int) -> Page:
         """Fetch all the evidence on a product."""
@@ -85,5 +78,5 @@ class CategoryPart:
 
     def all_questions(self) -> Iterator[ReadQuestion]:
         """Fetch every question, in row order."""
-        for start in range(0, len(self.index.leans), _AT_ONCE):
+        for start in range(0, len(self.index.yes_shares), _AT_ONCE):
             yield from self._questions(start, start + _AT_ONCE)

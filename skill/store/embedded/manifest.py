@@ -2,15 +2,20 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self
 
+import msgspec
+
+from skill.domain import Settings
 from skill.errors import DamagedStoreError, StoreError
-from skill.store.entries import Settings
+from skill.store.interface import Head
+from skill.store.overlay import Overlay
 
 MANIFEST = "store.json"
-FORMAT_VERSION = 1
+MANIFEST_COPY = "store.copy.json"
+"""The manifest holds the settings and the corrections, so a folder keeps it twice."""
+FORMAT_VERSION = 2
 
 
 def checksum(path: Path) -> str:
@@ -31,30 +36,32 @@ class Manifest:
     files: dict[str, tuple[int, str]]
     """Each file's size and SHA-256."""
     settings: Settings
+    overlay: Overlay = field(default_factory=Overlay)
+    totals: dict[str, int] = field(default_factory=dict)
+    format: int = FORMAT_VERSION
 
-    def to_json(self) -> str:
-        """Serialise, with the format version."""
-        return json.dumps({"format": FORMAT_VERSION, **asdict(self)}, indent=1, sort_keys=True)
+    @property
+    def head(self) -> Head:
+        """What it holds of the shop as a whole."""
+        return Head(self.settings, self.overlay, self.totals)
+
+    def to_json(self) -> bytes:
+        """Serialise."""
+        return msgspec.json.encode(self)
 
     @classmethod
-    def from_json(cls, text: bytes, place: object) -> Self:
+    def from_json(cls, text: bytes, place: object) -> "Manifest":
         """Parse the manifest of the store at `place`."""
         try:
             fields = json.loads(text)
-            if (version := fields["format"]) != FORMAT_VERSION:
+            if (version := fields["format"]) > FORMAT_VERSION:
                 raise StoreError(f"the store at {place} has format {version}; upgrade Shelftalk")
-            files = {name: (size, mark) for name, (size, mark) in fields["files"].items()}
-            if any(Path(name).name != name for name in files):
+            manifest = msgspec.convert(fields, Manifest)
+            if any(Path(name).name != name for name in manifest.files):
                 raise ValueError("a file lies outside the store")
-            return cls(
-                dict(fields["models"]),
-                str(fields["catalog"]),
-                dict(fields["categories"]),
-                files,
-                Settings(**fields["settings"]),
-            )
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
+        except (ValueError, KeyError, TypeError, msgspec.ValidationError) as error:
             raise DamagedStoreError(place, f"{MANIFEST} is unreadable") from error
+        return manifest
 
     def files_of(self, part: str) -> list[str]:
         """List a part's files."""

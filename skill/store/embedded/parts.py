@@ -1,6 +1,7 @@
 """Writes and opens a part: one SQLite file and some arrays, which never change once written."""
 
 import os
+import shutil
 import sqlite3
 import threading
 import weakref
@@ -22,11 +23,6 @@ def move_into_place(draft: Path, path: Path) -> None:
     draft.replace(path)
 
 
-def is_written(folder: Path, part: str) -> bool:
-    """Tell whether a part is complete: its database is written last."""
-    return (folder / f"{part}.sqlite").exists()
-
-
 def write_array(folder: Path, part: str, name: str, array: NDArray[Any]) -> None:
     """Write one of a part's arrays."""
     draft = folder / f"{part}.draft.npy"
@@ -35,10 +31,14 @@ def write_array(folder: Path, part: str, name: str, array: NDArray[Any]) -> None
 
 
 @contextmanager
-def writing_part(folder: Path, part: str, schema: str) -> Iterator[sqlite3.Connection]:
+def writing_part(
+    folder: Path, part: str, schema: str, old_part: str | None = None
+) -> Iterator[sqlite3.Connection]:
     """Give a part's database to fill. Write its arrays before the block ends."""
     draft = folder / f"{part}.draft"
     draft.unlink(missing_ok=True)
+    if old_part:
+        shutil.copyfile(folder / f"{old_part}.sqlite", draft)
     with closing(sqlite3.connect(draft)) as database:
         database.executescript(f"PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; {schema}")
         yield database

@@ -1,118 +1,148 @@
 """The part of a store that lists products and finds them by word or meaning."""
 
-import itertools
 import json
-import tempfile
+import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
+from skill.domain import Listing, category_key
 from skill.inference.encoder import DIMENSIONS
 from skill.inference.sessions import Floats
 from skill.store.embedded.parts import Part, write_array, writing_part
-from skill.store.entries import Candidate, Findable, Listing, SearchEntry
+from skill.store.finding import COLUMNS, Filter, Products, unpack_entry
 from skill.store.index import top
-from skill.store.packing import pack_listing, unpack_listing
+from skill.store.interface import Head, Written, offered_count
+from skill.store.packing import pack_listing
+from skill.text.words import sound_of
 
-_SCHEMA = """
-CREATE TABLE products (number INTEGER PRIMARY KEY, id TEXT UNIQUE, record TEXT, parts TEXT,
-                       row INTEGER, asked INTEGER, words TEXT);
-CREATE VIRTUAL TABLE search USING fts5(terms, content = '', tokenize = 'ascii');
-CREATE VIRTUAL TABLE terms USING fts5vocab(search, row);
+_SCHEMA = f"""
+CREATE TABLE products (number INTEGER PRIMARY KEY, id TEXT UNIQUE, category TEXT, fingerprint TEXT,
+                       row INTEGER, asked INTEGER, parts TEXT, record TEXT);
+CREATE INDEX by_category ON products (category, id, fingerprint, row);
+CREATE TABLE names (name TEXT, product INTEGER, PRIMARY KEY (name, product)) WITHOUT ROWID;
+CREATE INDEX names_by_product ON names (product);
+CREATE TABLE search (product INTEGER PRIMARY KEY, {", ".join(reversed(COLUMNS))});
+CREATE VIRTUAL TABLE filed USING fts5(terms, detail = none, tokenize = "ascii tokenchars './'");
+CREATE TABLE terms (term TEXT PRIMARY KEY, products INTEGER) WITHOUT ROWID;
 CREATE TABLE spellings (word TEXT PRIMARY KEY, sound TEXT) WITHOUT ROWID;
+CREATE INDEX by_sound ON spellings (sound);
 """
-_LISTINGS = "SELECT record, parts, row, asked FROM products"
-_AT_ONCE = 2000
+_COUNT_TERMS = """
+CREATE VIRTUAL TABLE temp.counted USING fts5vocab(main, filed, row);
+DELETE FROM terms;
+INSERT INTO terms SELECT term, doc FROM counted;
+"""
 
 
-def write_products(
-    folder: Path, part: str, listings: Iterable[tuple[Listing, Findable | None]]
-) -> None:
-    """Write the listings. Offered ones must come first: their numbers are rows of the vectors."""
-    with writing_part(folder, part, _SCHEMA) as database, tempfile.TemporaryFile() as vectors:
-        for number, (listing, found) in enumerate(listings):
-            words = found and json.dumps(found.entry.words)
-            row = (number, listing.product.id, *pack_listing(listing), words)
-            database.execute("INSERT INTO products VALUES (?, ?, ?, ?, ?, ?, ?)", row)
-            if found:
-                terms = (number, " ".join(found.terms))
-                database.execute("INSERT INTO search (rowid, terms) VALUES (?, ?)", terms)
-                sounds = found.sounds.items()
-                database.executemany("INSERT OR IGNORE INTO spellings VALUES (?, ?)", sounds)
-                vectors.write(found.entry.vector.astype(np.float32).tobytes())
-        vectors.flush()
-        names = np.memmap(vectors, np.float32, "r") if vectors.tell() else np.empty(0, np.float32)
-        write_array(folder, part, "names", names.reshape(-1, DIMENSIONS))
+class ProductsWriter:
+    """A copy of the products part that a build changes."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._run = database.execute
+
+    def remove(self, product_id: str) -> str | None:
+        """Take a product out, and give the category that it was in."""
+        statement = "DELETE FROM products WHERE id = ? RETURNING number, category"
+        for number, category in self._run(statement, (product_id,)).fetchall():
+            for table, column in (("names", "product"), ("search", "product"), ("filed", "rowid")):
+                self._run(f"DELETE FROM {table} WHERE {column} = ?", (number,))
+            return str(category)
+        return None
+
+    def add(self, item: Written) -> None:
+        """Put a product in. Its row is set with its category's."""
+        product, (record, parts, _, asked) = item.listing.product, pack_listing(item.listing)
+        row = (product.id, category_key(product.category), item.fingerprint, asked, parts, record)
+        number = self._run(
+            "INSERT INTO products VALUES (NULL, ?, ?, ?, NULL, ?, ?, ?)", row
+        ).lastrowid
+        for name in product.names:
+            self._run("INSERT INTO names VALUES (?, ?)", (name, number))
+        if entry := item.entry:
+            blanks = ", ?" * len(COLUMNS)
+            self._run(f"INSERT INTO search VALUES (?{blanks})", (number, *reversed(entry.row())))
+            self._run(
+                "INSERT INTO filed (rowid, terms) VALUES (?, ?)", (number, " ".join(entry.terms))
+            )
+            for word in entry.words:
+                self._run("INSERT OR IGNORE INTO spellings VALUES (?, ?)", (word, sound_of(word)))
+
+    def renumber(self, category: str) -> list[tuple[str, str, int | None]]:
+        """Give a category's products new rows. Return each one's id, digest and old row, if any."""
+        statement = "SELECT id, fingerprint, row FROM products WHERE category = ? ORDER BY id"
+        members = self._run(statement, (category,)).fetchall()
+        for row, (key, _, was) in enumerate(members):
+            if row != was:
+                self._run("UPDATE products SET row = ? WHERE id = ?", (row, key))
+        return members
 
 
-class ProductsPart:
+@contextmanager
+def writing_products(folder: Path, part: str, old_part: str | None) -> Iterator[ProductsWriter]:
+    """Write a new products part, starting from an old one if there is one."""
+    with writing_part(folder, part, "" if old_part else _SCHEMA, old_part) as database:
+        yield ProductsWriter(database)
+        database.executescript(_COUNT_TERMS)
+        (last,) = database.execute("SELECT coalesce(max(product), 0) FROM search").fetchone()
+        names = np.zeros((last + 1, DIMENSIONS), np.float32)
+        for number, entry in database.execute("SELECT product, entry FROM search"):
+            names[number] = unpack_entry(entry).vectors[0]
+        write_array(folder, part, "names", names)
+
+
+def _phrase(group: Iterable[str]) -> str:
+    return "(" + " OR ".join(f'"{term}"' for term in group) + ")"
+
+
+class ProductsPart(Products):
     """Every product of a store."""
 
-    def __init__(self, folder: Path, part: str) -> None:
-        self._part = Part(folder, part, ["names"])
-        self._names: Floats = self._part.arrays["names"]
-        self.offered = len(self._names)
+    def __init__(self, folder: Path, part: str, head: Head) -> None:
+        opened = Part(folder, part, ["names"])
+        super().__init__(opened, offered_count(head), head.overlay)
+        self._names: Floats = opened.arrays["names"]
 
-    def _listings(self, clauses: str, *values: object) -> list[Listing]:
-        return [*map(unpack_listing, self._part.query(f"{_LISTINGS} {clauses}", *values))]
+    def _with_terms(self, wanted: Filter) -> tuple[str, list[object]]:
+        if not wanted.all_of:
+            without = "product NOT IN (SELECT rowid FROM filed WHERE filed MATCH ?)"
+            return (
+                (f"search WHERE {without}", [_phrase(wanted.none_of)])
+                if wanted.none_of
+                else ("search WHERE true", [])
+            )
+        match = " AND ".join(map(_phrase, wanted.all_of))
+        match = f"({match}) NOT {_phrase(wanted.none_of)}" if wanted.none_of else match
+        return "filed CROSS JOIN search ON product = filed.rowid WHERE filed MATCH ?", [match]
 
-    def get(self, product_id: str) -> Listing | None:
-        """Fetch a product by id."""
-        storable = product_id.encode(errors="replace").decode()
-        return next(iter(self._listings("WHERE id = ?", storable)), None)
+    def _any_of(self, column: str, items: Sequence[str] | Sequence[int]) -> tuple[str, object]:
+        return f"{column} IN (SELECT value FROM json_each(?))", json.dumps(items)
 
-    def all(self) -> Iterator[Listing]:
-        """Fetch every product."""
-        clauses = "WHERE number >= ? ORDER BY number LIMIT ?"
-        batches = (self._listings(clauses, n, _AT_ONCE) for n in itertools.count(0, _AT_ONCE))
-        return itertools.chain.from_iterable(itertools.takewhile(bool, batches))
-
-    def popular(self, count: int) -> list[Listing]:
-        """Fetch the offered products with the most questions."""
-        clauses = "WHERE number < ? ORDER BY asked DESC, id LIMIT ?"
-        return self._listings(clauses, self.offered, count)
-
-    def entry(self, product_id: str) -> SearchEntry | None:
-        """Fetch what an offered product is found by."""
-        statement = "SELECT words, number FROM products WHERE id = ? AND words IS NOT NULL"
-        rows = self._part.query(statement, product_id)
-        return next((SearchEntry(json.loads(words), self._names[n]) for words, n in rows), None)
+    def named(self, names: Sequence[str]) -> list[Listing]:
+        """Fetch the products that have any of these ids or aliases."""
+        condition, value = self._any_of("name", names)
+        return self._listings(
+            f"WHERE number IN (SELECT product FROM names WHERE {condition})", value
+        )
 
     def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
         """Count the products that have each term. Unknown terms are left out."""
-        statement = "SELECT term, doc FROM json_each(?) CROSS JOIN terms ON term = value"
-        return dict(self._part.query(statement, json.dumps([*terms])))
+        condition, value = self._any_of("term", [*terms])
+        return dict(self._database.query(f"SELECT * FROM terms WHERE {condition}", value))
 
     @cached_property
-    def _spellings(self) -> tuple[list[str], dict[str, list[str]]]:
-        rows = self._part.query("SELECT word, sound FROM spellings")
-        by_sound: dict[str, list[str]] = {}
-        for word, sound in rows:
-            by_sound.setdefault(sound, []).append(word)
-        return [word for word, _ in rows], by_sound
+    def _words(self) -> list[str]:
+        return [word for (word,) in self._database.query("SELECT word FROM spellings")]
 
     def spellings(self, word: str, sound: str) -> tuple[list[str], list[str]]:  # noqa: ARG002
-        """Give every word of the titles, and those with the sound."""
-        words, by_sound = self._spellings
-        return words, by_sound.get(sound, [])
+        """Give every word of the names, and those with the sound."""
+        rows = self._database.query("SELECT word FROM spellings WHERE sound = ?", sound)
+        return self._words, [sounding for (sounding,) in rows]
 
-    def candidates(
-        self, terms: Sequence[str], vector: Floats | None, count: int
-    ) -> list[Candidate]:
-        """Fetch the products that best match any of the terms, and the nearest in meaning."""
-        closeness = np.zeros(self.offered, "f4") if vector is None else self._names @ vector
-        numbers = [] if vector is None else top(closeness, count // 4).tolist()
-        if terms:
-            statement = "SELECT rowid FROM search WHERE search MATCH ? ORDER BY rank LIMIT ?"
-            match = " OR ".join(f'"{term}"' for term in terms)
-            numbers += [number for (number,) in self._part.query(statement, match, count)]
-        rows = self._part.query(
-            "SELECT number, id, words, asked FROM products"
-            " WHERE number IN (SELECT value FROM json_each(?))",
-            json.dumps(numbers),
-        )
-        return [
-            Candidate(key, json.loads(w), asked, float(closeness[n])) for n, key, w, asked in rows
-        ]
+    def nearest(self, vector: Floats, count: int) -> list[int]:
+        """Give the numbers of the products whose names are nearest in meaning."""
+        numbers: list[int] = top(self._names @ vector, count).tolist()
+        return numbers

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Protocol
 
 from skill.errors import DamagedStoreError, MissingStoreError, StoreError
-from skill.store.embedded.manifest import MANIFEST, Manifest
+from skill.store.embedded.manifest import MANIFEST, MANIFEST_COPY, Manifest
 
 
 class Source(Protocol):
@@ -26,7 +26,7 @@ class Folder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._manifest_path = path / MANIFEST
-        self._read: tuple[tuple[int, int], Manifest] | None = None
+        self._read: tuple[tuple[int, ...], Manifest] | None = None
 
     def __str__(self) -> str:
         return str(self.path)
@@ -35,10 +35,13 @@ class Folder:
         """Read the manifest again if a build has replaced it."""
         try:
             status = self._manifest_path.stat()
-            version = (status.st_ino, status.st_mtime_ns)
+            version = (status.st_ino, status.st_mtime_ns, status.st_size)
             if self._read is None or self._read[0] != version:
                 self._read = version, Manifest.from_json(self._manifest_path.read_bytes(), self)
         except (FileNotFoundError, NotADirectoryError) as error:
+            if (self.path / MANIFEST_COPY).exists():
+                fault = f"{MANIFEST} is missing; run `shelftalk build` on it, with no files"
+                raise DamagedStoreError(self, fault) from error
             raise MissingStoreError(self) from error
         except OSError as error:
             raise StoreError(f"the store at {self} cannot be read: {error.strerror}") from error

@@ -2,14 +2,14 @@
 
 import threading
 
+from skill.domain import category_key
 from skill.errors import DamagedStoreError, StaleStoreError
+from skill.store.digests import current_models
 from skill.store.embedded.category import CategoryPart
 from skill.store.embedded.manifest import Manifest
 from skill.store.embedded.products import ProductsPart
 from skill.store.embedded.sources import Source
-from skill.store.entries import category_key
 from skill.store.interface import Store
-from skill.store.marks import current_models
 
 _OPEN_CATEGORIES = 48  # each holds nine file descriptors
 
@@ -18,8 +18,9 @@ class EmbeddedStore(Store):
     """The version that a manifest names. Categories are opened as they are needed."""
 
     def __init__(self, source: Source, manifest: Manifest) -> None:
-        self.manifest, self.settings, self.models = manifest, manifest.settings, manifest.models
-        self._products = ProductsPart(source.fetch(manifest, manifest.catalog), manifest.catalog)
+        self.manifest, self.head, self.models = manifest, manifest.head, manifest.models
+        folder = source.fetch(manifest, manifest.catalog)
+        self._products = ProductsPart(folder, manifest.catalog, self.head)
         self._source = source
         self._open: dict[str, CategoryPart] = {}
         self._lock = threading.Lock()

@@ -9,23 +9,22 @@ from typing import Any
 
 import numpy as np
 
-from skill.inference.encoder import DIMENSIONS
-from skill.inference.sessions import Floats
-from skill.store.entries import (
+from skill.domain import (
     PROFILE_PARTS,
     Page,
     Passage,
     Questions,
     ReadQuestion,
     Rows,
-    Tuning,
 )
+from skill.inference.encoder import DIMENSIONS
+from skill.inference.sessions import Floats
 from skill.store.index import padded, widened
 from skill.store.packing import unpack_question
 from skill.store.postgres.vectors import as_text, from_binary
 from skill.store.sql import Reader
 
-_READ = "product_id, text, yes_no, sensitive, by_shop, answers, vectors"
+_READ = "product_id, text, yes_no, sensitive, answers, vectors"
 _AT_ONCE = 2000
 _REMOVED = ReadQuestion("", "", 0, 0, ())
 
@@ -44,7 +43,7 @@ def fetch_pages(database: Reader, products: Sequence[int]) -> list[Page]:
     listed = {product: rest for product, *rest in database.query(statement, list(products))}
     pages = []
     for product in products:
-        ordered = sorted(asked[product], key=lambda item: (not item[0].by_shop, item[0].record.key))
+        ordered = sorted(asked[product], key=lambda item: item[0].record.key)
         texts, vectors = listed.get(product, ([], None))
         pages.append(
             Page(
@@ -60,8 +59,8 @@ def fetch_pages(database: Reader, products: Sequence[int]) -> list[Page]:
 class DatabaseCategory:
     """A category and its index."""
 
-    def __init__(self, database: Reader, number: int, tuning: Tuning) -> None:
-        self._database, self._number, self.tuning = database, int(number), tuning
+    def __init__(self, database: Reader, number: int) -> None:
+        self._database, self._number = database, int(number)
 
     @property
     def index(self) -> "DatabaseCategory":
@@ -70,16 +69,18 @@ class DatabaseCategory:
 
     def _found(self, clauses: str, *values: object) -> Questions:
         rows = self._database.query(
-            "SELECT row, vector, lean, product, voter FROM"
-            f" (SELECT row, vector, lean, product FROM questions WHERE {clauses}) AS found"
+            "SELECT row, vector, yes_share, product, voter FROM"
+            f" (SELECT row, vector, yes_share, product FROM questions WHERE {clauses}) AS found"
             " JOIN profiles USING (product) ORDER BY row",
             *values,
         )
-        numbers, vectors, leans, products, voters = zip(*rows, strict=True) if rows else [()] * 5
+        numbers, vectors, yes_shares, products, voters = (
+            zip(*rows, strict=True) if rows else [()] * 5
+        )
         return Questions(
             np.array(numbers, np.intp),
             from_binary(vectors).astype(np.float32),
-            np.array(leans, np.float32),
+            np.array(yes_shares, np.float32),
             np.array(products, np.intp),
             np.array(voters, np.intp),
         )
@@ -93,7 +94,7 @@ class DatabaseCategory:
         """Find the nearest questions that can vote, among other voters' products."""
         # The category is a literal, or the planner could not choose its partial index.
         clauses = (
-            f"category = {self._number} AND lean IS NOT NULL AND product <> ALL(ARRAY("
+            f"category = {self._number} AND yes_share IS NOT NULL AND product <> ALL(ARRAY("
             "SELECT product FROM profiles WHERE voter = (SELECT voter FROM profiles"
             f" WHERE product = ?))) ORDER BY vector <#> ?::halfvec LIMIT {count:d}"
         )
@@ -101,7 +102,7 @@ class DatabaseCategory:
 
     def sample(self, count: int) -> Questions:
         """Draw questions, the same each time."""
-        return self._found("category = ? ORDER BY mark, row LIMIT ?", self._number, count)
+        return self._found("category = ? ORDER BY fingerprint, row LIMIT ?", self._number, count)
 
     def _of_each(self, products: Rows, column: str, table: str) -> list[bytes | None]:
         statement = (
@@ -127,11 +128,14 @@ class DatabaseCategory:
         rows = self._database.query(f"SELECT {_READ} FROM questions WHERE row = ?", int(row))
         return unpack_question(rows[0]) if rows else _REMOVED
 
-    def passage(self, product: int, place: int) -> Passage:
-        """Fetch one of a product's passages."""
-        statement = "SELECT texts -> ?::int FROM passages WHERE product = ?"
-        rows = self._database.query(statement, int(place), product)
-        return Passage(*rows[0][0]) if rows and rows[0][0] else Passage("listing", "")
+    def passages(self, product: int, places: Sequence[int]) -> list[Passage]:
+        """Fetch some of a product's passages."""
+        statement = (
+            "SELECT texts -> place FROM unnest(?::int[]) WITH ORDINALITY AS wanted (place, turn)"
+            " LEFT JOIN passages ON product = ? ORDER BY turn"
+        )
+        rows = self._database.query(statement, [*map(int, places)], product)
+        return [Passage(*(found or ("listing", ""))) for (found,) in rows]
 
     def page(self, product: int) -> Page:
         """Fetch all the evidence on a product."""

@@ -1,11 +1,16 @@
-"""Runs statements within a time limit, and connects again when the server comes back."""
+"""Runs statements within a time limit, and connects again when the server comes back.
+
+A transaction pooler keeps nothing between transactions, so each brings its own settings.
+The pool is not psycopg_pool's, which connects in the background: there a wrong password shows only
+as a timeout with no cause, after the shopper's whole wait.
+"""
 
 import logging
 import re
 import time
 import weakref
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import psycopg
@@ -25,12 +30,12 @@ _DEFAULTS = {
     "tcp_user_timeout": "30000",
 }
 _SET_UP = """
-SELECT set_config('search_path', 'shelftalk, public, ' || current_setting('search_path'), false),
-       set_config('statement_timeout', %(limit)s, false),
-       set_config('idle_in_transaction_session_timeout', %(limit)s, false),
-       set_config('jit', 'off', false),
-       set_config('hnsw.ef_search', '200', false),
-       set_config('hnsw.iterative_scan', 'relaxed_order', false)
+SELECT set_config('search_path', 'shelftalk, public, ' || current_setting('search_path'), true),
+       set_config('statement_timeout', %(limit)s, true),
+       set_config('idle_in_transaction_session_timeout', %(limit)s, true),
+       set_config('jit', 'off', true),
+       set_config('hnsw.ef_search', '200', true),
+       set_config('hnsw.iterative_scan', 'relaxed_order', true)
 """
 _PAUSE = 0.1
 _CHANGE_SECONDS = 1.0  # so that a note has a chance even when the request is out of time
@@ -43,11 +48,26 @@ def _storable(value: object) -> object:
     return str(value).encode(errors="replace").decode().replace("\0", " ") if is_text else value
 
 
+def _start(connection: Connection, statement: str, *values: object) -> psycopg.Cursor[Any]:
+    text = statement.replace("%", "%%").replace("?", "%s").encode()
+    return connection.execute(text, [*map(_storable, values)], binary=True)
+
+
+def _rows(cursor: psycopg.Cursor[Any]) -> list[Any]:
+    return cursor.fetchall() if cursor.description else []
+
+
 def execute(connection: Connection, statement: str, *values: object) -> list[Any]:
     """Run a statement that has `?` for each value, and fetch any rows."""
-    text = statement.replace("%", "%%").replace("?", "%s").encode()
-    cursor = connection.execute(text, [*map(_storable, values)], binary=True)
-    return cursor.fetchall() if cursor.description else []
+    return _rows(_start(connection, statement, *values))
+
+
+@contextmanager
+def transaction(connection: Connection) -> Iterator[None]:
+    """Run a build's transaction, with no time limit."""
+    with connection.transaction():
+        connection.execute(_SET_UP, {"limit": "0"})
+        yield
 
 
 def _close_all(connections: list[Connection]) -> None:
@@ -76,11 +96,16 @@ class Database:
         """Limit how long the coming request waits for the database in all."""
         self._deadline = time.monotonic() + seconds
 
-    def _connect(self, statement_seconds: float) -> Connection:
+    def _connect(self) -> Connection:
         parameters: dict[str, Any] = _DEFAULTS | self._parameters()
-        connection = psycopg.connect(autocommit=True, **parameters)
-        connection.execute(_SET_UP, {"limit": str(round(1000 * statement_seconds))})
-        return connection
+        return psycopg.connect(autocommit=True, prepare_threshold=None, **parameters)
+
+    def _at_once(self, connection: Connection, statements: list[Statement]) -> list[Any]:
+        """Run one transaction in one round trip, so that Lambda cannot freeze it half done."""
+        with connection.pipeline():
+            connection.execute(_SET_UP, {"limit": str(round(1000 * self._seconds))})
+            cursors = [_start(connection, *statement) for statement in statements]
+        return _rows(cursors[-1])
 
     def _failure(self, error: psycopg.Error) -> StoreError:
         if isinstance(error, psycopg.errors.UndefinedTable):
@@ -96,7 +121,7 @@ class Database:
                 try:
                     connection = self._idle.pop()
                 except IndexError:
-                    connection = self._connect(self._seconds)
+                    connection = self._connect()
                 return work(connection)
             except psycopg.Error as error:
                 is_lost = connection.broken if connection else not _is_refusal(error)
@@ -118,25 +143,18 @@ class Database:
 
     def query(self, statement: str, *values: object) -> list[Any]:
         """Fetch all of a statement's rows."""
-        return self._run(lambda connection: execute(connection, statement, *values))
+        return self._run(lambda connection: self._at_once(connection, [(statement, *values)]))
 
     def change(self, statements: Iterable[Statement]) -> None:
         """Commit all of the statements, or none. If the reply is lost, they may run twice."""
         steps = list(statements)
-
-        def commit(connection: Connection) -> None:
-            # A lone statement holds no lock between round trips, in which Lambda may freeze us.
-            with connection.transaction() if len(steps) > 1 else nullcontext():
-                for step in steps:
-                    execute(connection, *step)
-
-        self._run(commit, _CHANGE_SECONDS)
+        self._run(lambda connection: self._at_once(connection, steps), _CHANGE_SECONDS)
 
     @contextmanager
     def session(self) -> Iterator[Connection]:
         """Give a connection of its own, with no time limit and no second try."""
         try:
-            with self._connect(0) as connection:
+            with self._connect() as connection:
                 yield connection
         except psycopg.Error as error:
             raise self._failure(error) from None

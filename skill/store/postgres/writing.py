@@ -1,234 +1,129 @@
-"""Changes a store in the database, a few products at a time, inside one transaction."""
+"""Commits a build to PostgreSQL. The work grows with the change, not with the store."""
 
-import json
-import math
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import astuple, dataclass
-from typing import Any
+from itertools import groupby
 
-from psycopg.types.json import Jsonb
-
-from skill.store.entries import Findable, Halves, Listing, Page, ReadQuestion, Settings
-from skill.store.marks import current_models, digest
-from skill.store.packing import pack_listing, pack_question
-from skill.store.postgres.connections import Connection, Database, execute
+from skill.batching import batched
+from skill.catalog.records import Catalog
+from skill.domain import category_key
+from skill.errors import MissingStoreError
+from skill.store.interface import Head, Written
+from skill.store.postgres.category import fetch_pages
+from skill.store.postgres.connections import Connection, Database, execute, transaction
 from skill.store.postgres.schema import migrate
-from skill.store.postgres.vectors import as_binary
+from skill.store.postgres.store import DatabaseStore
+from skill.store.postgres.tables import Tables, question_digest
+from skill.store.profiles import Background, CategoryEvidence
+from skill.store.voters import voter_numbers
 
 _BUILD_LOCK = 0x5E1F7A1C
-FEWEST_FOR_HNSW = 2000
-"""With fewer vectors than this, an exact scan is as quick."""
-_QUESTION_COLUMNS = {
-    "product": "int8",
-    "category": "int8",
-    "mark": "int8",
-    "lean": "float4",
-    "vector": "bytea",
-    "product_id": "text",
-    "text": "text",
-    "yes_no": "float8",
-    "sensitive": "float8",
-    "by_shop": "bool",
-    "answers": "text",
-    "vectors": "bytea",
-}
-_SEARCH_COLUMNS = {
-    "product": "int8",
-    "asked": "int4",
-    "words": "text",
-    "terms": "text[]",
-    "vector": "bytea",
-}
-_PUT_PRODUCT = """
-INSERT INTO products (id, names, category, mark, record, parts, asked) VALUES (?, ?, ?, ?, ?, ?, ?)
-ON CONFLICT (id) DO UPDATE SET (names, category, mark, record, parts, asked) = (excluded.names,
-    excluded.category, excluded.mark, excluded.record, excluded.parts, excluded.asked)
-RETURNING number
-"""
-_COUNT_TERMS = """
-INSERT INTO terms SELECT * FROM unnest(?::text[], ?::int[])
-ON CONFLICT (term) DO UPDATE SET products = terms.products + excluded.products
+_DRIFT = 0.1  # the share of a category that may change before it is profiled again as a whole
+_AT_ONCE = 200  # products
+_NEW_VOTER = "SELECT nextval(pg_get_serial_sequence('products', 'number'))"
+_SHARERS = """
+SELECT voter, array_agg(fingerprint) FROM questions JOIN profiles USING (product) WHERE product IN (
+    SELECT product FROM questions WHERE fingerprint = ANY(?::bigint[])
+    AND category = ? AND product <> ? LIMIT 500)
+GROUP BY product, voter ORDER BY product
 """
 
 
-@dataclass(frozen=True)
-class Written:
-    """All that the database keeps of one product, but for its profile."""
+def _profile_all(tables: Tables, category: int) -> None:
+    rows = tables.query("SELECT number FROM products WHERE category = ? ORDER BY id", category)
+    if not (products := [number for (number,) in rows]):
+        tables.query("DELETE FROM categories WHERE number = ?", category)
+        return
+    pages = [page for batch in batched(products, _AT_ONCE) for page in fetch_pages(tables, batch)]
+    evidence = CategoryEvidence.of(pages)
+    background = evidence.background()
+    index = evidence.profiled(background)
+    tables.put_profiles(products, [products[first] for first in index.voters], index.profiles)
+    tables.query(
+        "UPDATE categories SET (background, size, changes) = (?, ?, 0) WHERE number = ?",
+        *(background.to_bytes(), len(products) + len(index.yes_shares), category),
+    )
 
-    listing: Listing
-    findable: Findable | None
-    page: Page
-    leans: Sequence[float]
-    mark: str
+
+def _profile_some(tables: Tables, category: int, products: list[int]) -> None:
+    """Profile products against the category as it last was, and join them to their variants."""
+    ((packed,),) = tables.query("SELECT background FROM categories WHERE number = ?", category)
+    background = Background.from_bytes(packed)
+    for product in products:
+        (page,) = fetch_pages(tables, [product])
+        fingerprints = [*map(question_digest, page.questions)]
+        sharers = tables.query(_SHARERS, fingerprints, category, product)
+        first = voter_numbers(
+            [*(frozenset(theirs) for _, theirs in sharers), frozenset(fingerprints)]
+        )[-1]
+        # Its own number may be the one that its former variants still vote under.
+        voter = (sharers[first : first + 1] or tables.query(_NEW_VOTER))[0][0]
+        profiles = CategoryEvidence.of([page]).profiled(background).profiles
+        tables.put_profiles([product], [voter], profiles)
 
 
-def question_mark(question: ReadQuestion) -> int:
-    """Name a question and its answers, whichever product they belong to."""
-    return int(digest(question.text, question.record.answers, question.by_shop)[:15], 16)
+class DatabaseWriter:
+    """A database that one build holds."""
 
+    def __init__(self, database: Database, connection: Connection) -> None:
+        self._tables = Tables(connection)
+        try:
+            self.old: DatabaseStore | None = DatabaseStore(database)
+        except MissingStoreError:
+            self.old = None
+        self.head = self.old.head if self.old else Head()
 
-class Writer:
-    """The one build that may change a database."""
+    def records(self) -> Catalog:
+        """Give every stored record."""
+        return self.old.records() if self.old else Catalog()
 
-    def __init__(self, connection: Connection) -> None:
-        self.connection = connection
-        self.changes: Counter[int] = Counter()
-        """For each category, the products and questions that came or went."""
-
-    def query(self, statement: str, *values: object) -> list[Any]:
-        """Run a statement, seeing this build's changes."""
-        return execute(self.connection, statement, *values)
-
-    def copy(self, table: str, columns: dict[str, str], rows: Iterable[Sequence[object]]) -> None:
-        """Add rows in bulk. `columns` gives the type that each is sent as."""
-        statement = f"COPY {table} ({', '.join(columns)}) FROM STDIN (FORMAT BINARY)"
-        with self.connection.cursor() as cursor, cursor.copy(statement.encode()) as copy:
-            copy.set_types(list(columns.values()))
-            for row in rows:
-                copy.write_row(row)
-
-    def category(self, name: str) -> int:
-        """Give a category's number, adding it if need be."""
-        rows = self.query("SELECT number FROM categories WHERE name = ?", name)
-        rows = rows or self.query("INSERT INTO categories (name) VALUES (?) RETURNING number", name)
-        return int(rows[0][0])
-
-    def clear(self) -> None:
-        """Remove all that models made. Unlike TRUNCATE, this keeps no shopper waiting."""
-        for table in ("questions", "products", "terms", "spellings", "categories"):
-            self.query(f"DELETE FROM {table}")
-
-    def _refile(self, products: list[int], items: Sequence[tuple[int, Written]]) -> None:
-        """Take products out of the search index and put some back, but for those that match."""
-        rows: dict[int, tuple[Any, ...]] = {}
-        sounds: dict[str, str] = {}
-        for number, item in items:
-            if found := item.findable:
-                words, vector = json.dumps(found.entry.words), as_binary(found.entry.vector)
-                rows[number] = (number, item.listing.asked, words, sorted({*found.terms}), vector)
-                sounds |= found.sounds
-        counts: Counter[str] = Counter()
-        outdated = []
-        for filed in self.query("SELECT * FROM search WHERE product = ANY(?::bigint[])", products):
-            if rows.get(filed[0]) == filed:
-                del rows[filed[0]]
-            else:
-                outdated.append(filed[0])
-                counts.subtract(filed[3])
-        counts.update(term for row in rows.values() for term in row[3])
-        self.query("DELETE FROM search WHERE product = ANY(?::bigint[])", outdated)
-        self.copy("search", _SEARCH_COLUMNS, rows.values())
-        self.query(_COUNT_TERMS, [*counts], [*counts.values()])
-        statement = (
-            "INSERT INTO spellings SELECT * FROM unnest(?::text[], ?::text[])"
-            " ON CONFLICT DO NOTHING"
-        )
-        self.query(statement, [*sounds], [*sounds.values()])
-
-    def _put_questions(self, category: int, items: Sequence[tuple[int, Written]]) -> None:
-        """Write only the questions that differ, so that the others stay in the HNSW graph."""
-        statement = (
-            "SELECT product, category, mark, row FROM questions WHERE product = ANY(?::bigint[])"
-        )
-        stored = {r[:3]: r[3] for r in self.query(statement, [number for number, _ in items])}
-        rows = []
-        for number, item in items:
-            page = item.page
-            for read, vector, lean in zip(
-                page.questions, page.question_vectors, item.leans, strict=True
-            ):
-                if stored.pop(key := (number, category, question_mark(read)), None) is None:
-                    vote = None if math.isnan(lean) else lean
-                    rows.append((*key, vote, as_binary(vector), *pack_question(read)))
-        self.query("DELETE FROM questions WHERE row = ANY(?::bigint[])", [*stored.values()])
-        self.copy("questions", _QUESTION_COLUMNS, rows)
-        self.changes.update(place for _, place, _ in stored)
-        self.changes[category] += len(rows)
-
-    def _numbers(self, ids: list[str]) -> dict[int, int]:
-        """Give the number and the category of each product that is stored."""
-        return dict(
-            self.query("SELECT number, category FROM products WHERE id = ANY(?::text[])", ids)
-        )
-
-    def put(self, category: int, written: Sequence[Written]) -> list[int]:
-        """Add or replace products, and return their numbers."""
-        replaced = self._numbers([item.listing.product.id for item in written])
-        items = []
-        for item in written:
-            product, (record, parts, _, asked) = item.listing.product, pack_listing(item.listing)
-            about = (product.id, list(product.names), category, item.mark, record, parts, asked)
-            items.append((self.query(_PUT_PRODUCT, *about)[0][0], item))
-        self.changes.update(was for was in replaced.values() if was != category)
-        self.changes[category] += sum(replaced.get(number) != category for number, _ in items)
-        self.query("DELETE FROM passages WHERE product = ANY(?::bigint[])", [*replaced])
-        passages = [
-            (
-                number,
-                [*map(astuple, w.page.passages)],
-                w.page.passage_vectors.astype("<f2").tobytes(),
-            )
-            for number, w in items
-        ]
-        self.copy("passages", {"product": "int8", "texts": "jsonb", "vectors": "bytea"}, passages)
-        self._put_questions(category, items)
-        self._refile([*replaced], items)
-        return [number for number, _ in items]
-
-    def remove(self, ids: list[str]) -> None:
-        """Remove products."""
-        stored = self._numbers(ids)
-        self.changes.update(stored.values())
-        numbers = [*stored]
-        self._refile(numbers, [])
-        statement = "DELETE FROM questions WHERE product = ANY(?::bigint[]) RETURNING category"
-        self.changes.update(category for (category,) in self.query(statement, numbers))
-        self.query("DELETE FROM products WHERE number = ANY(?::bigint[])", numbers)
-
-    def put_profiles(self, products: list[int], voters: list[int], profiles: Halves) -> None:
-        """Add or replace products' profiles."""
-        self.query("DELETE FROM profiles WHERE product = ANY(?::bigint[])", products)
-        packed = (profile.astype("<f2").tobytes() for profile in profiles)
-        columns = {"product": "int8", "voter": "int8", "profile": "bytea"}
-        self.copy("profiles", columns, zip(products, voters, packed, strict=True))
-
-    def _add_hnsw(self, name: str, table: str, rows: str) -> None:
-        ((exists,),) = self.query("SELECT to_regclass(?) IS NOT NULL", name)
-        enough = f"SELECT 1 FROM {table} WHERE {rows} OFFSET {FEWEST_FOR_HNSW} LIMIT 1"
-        if not exists and self.query(enough):
-            self.query(
-                f"CREATE INDEX {name} ON {table} USING hnsw (vector halfvec_ip_ops) WHERE {rows}"
-            )
-
-    def finish(self, settings: Settings, totals: Counter[str]) -> None:
-        """Index what has grown large, and mark the new version."""
-        self.query("SET LOCAL maintenance_work_mem = '256MB'")
-        for category in self.changes:
-            voting = f"category = {category} AND lean IS NOT NULL"
-            self._add_hnsw(f"voting_{category}", "questions", voting)
-        self._add_hnsw("names", "search", "true")
-        if 10 * self.changes.total() > totals["products"] + totals["questions"]:
-            self.query("ANALYZE products, passages, profiles, questions, search, terms, spellings")
-        self.query(
-            "UPDATE store SET (revision, models, settings, totals) = (txid_current(), ?, ?, ?)",
-            *map(Jsonb, (current_models(), vars(settings), totals)),
-        )
+    def write(
+        self, head: Head, changed: Iterable[Written], removed: Iterable[str], *, afresh: bool
+    ) -> None:
+        """Commit every change at once."""
+        tables, put = self._tables, defaultdict[int, list[int]](list)
+        with transaction(tables.connection):
+            if afresh:
+                tables.clear()
+            for ids in batched(removed, _AT_ONCE):
+                tables.remove(ids)
+            for name, items in groupby(changed, lambda w: category_key(w.listing.product.category)):
+                category = tables.category(name)
+                for batch in batched(items, _AT_ONCE):
+                    put[category] += tables.put(category, batch)
+            for category, changes in tables.changes.items():
+                ((has_drifted,),) = tables.query(
+                    "UPDATE categories SET changes = changes + ? WHERE number = ?"
+                    " RETURNING changes > size * ?",
+                    *(changes, category, _DRIFT),
+                )
+                if has_drifted:
+                    _profile_all(tables, category)
+                else:
+                    _profile_some(tables, category, put[category])
+            tables.finish(head)
 
 
 @contextmanager
-def writing(database: Database) -> Iterator[Writer]:
-    """Hold a database for one build at a time. Bring its schema up to date."""
-    with database.session() as connection:
-        execute(connection, "SELECT pg_advisory_lock(?)", _BUILD_LOCK)
+def locked(database: Database) -> Iterator[Connection]:
+    """Hold a database for one change at a time. Through a pooler, only a transaction can."""
+    with database.session() as holder, transaction(holder), database.session() as connection:
+        execute(holder, "SELECT pg_advisory_xact_lock(?)", _BUILD_LOCK)
+        yield connection
+
+
+@contextmanager
+def writing(database: Database) -> Iterator[DatabaseWriter]:
+    """Hold a database for a build, and bring its schema up to date."""
+    with locked(database) as connection:
         migrate(connection, database)
-        yield Writer(connection)
+        yield DatabaseWriter(database.patient(), connection)
         orphans = execute(
             connection,
             "SELECT indexname FROM pg_indexes WHERE schemaname = 'shelftalk'"
             " AND indexname ~ '^voting_[0-9]+$'"
-            " EXCEPT SELECT 'voting_' || number FROM categories",
+            " EXCEPT SELECT 'voting_' || number FROM shelftalk.categories",
         )
         for (name,) in orphans:
-            execute(connection, f"DROP INDEX CONCURRENTLY {name}")
+            execute(connection, f"DROP INDEX CONCURRENTLY shelftalk.{name}")

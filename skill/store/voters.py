@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from skill.store.entries import Rows
+from skill.domain import Rows
 
 _RECENT_HOLDERS = 8  # keeps the work linear when thousands of listings share a row
 

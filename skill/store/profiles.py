@@ -12,11 +12,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from skill.answers.stance import lean_of
-from skill.indexing.voters import voter_numbers
+from skill.domain import WORD_BUCKETS, Page, Passage, ReadQuestion, Rows
 from skill.inference.sessions import Floats
-from skill.store.entries import WORD_BUCKETS, Page, Passage, ReadQuestion, Rows
 from skill.store.index import CategoryIndex
+from skill.store.voters import voter_numbers
 
 _Hashes = NDArray[np.uint32]
 
@@ -42,7 +41,7 @@ class Background:
 
     question: Floats
     passage: Floats
-    lean: float
+    yes_share: float
     products: int
     words: _Hashes
     """Those that several products use, sorted."""
@@ -79,17 +78,17 @@ class CategoryEvidence:
         passages = [passage for page in pages for passage in page.passages]
         index = CategoryIndex(
             questions=np.concatenate([page.question_vectors for page in pages]),
-            leans=np.array([*map(lean_of, questions)], np.float32),
+            yes_shares=np.array([question.yes_share for question in questions], np.float32),
             question_starts=np.cumsum([0, *(len(page.questions) for page in pages)]),
             passages=np.concatenate([page.passage_vectors for page in pages]),
             passage_starts=np.cumsum([0, *(len(page.passages) for page in pages)]),
             voting=np.empty(0, np.float32),
             profiles=np.empty(0, np.float16),
             voters=voter_numbers(
-                [frozenset((q.text, q.record.answers) for q in page.questions) for page in pages]
+                [frozenset((q.text, q.record.texts) for q in page.questions) for page in pages]
             ),
         )
-        asked = [_words(" ".join([q.text, *q.record.answers])) for q in questions]
+        asked = [_words(" ".join([q.text, *q.record.texts])) for q in questions]
         return cls(index, questions, passages, asked, [_words(p.text) for p in passages])
 
     def without(self, hidden: NDArray[np.bool_]) -> Self:
@@ -101,7 +100,7 @@ class CategoryEvidence:
             index=replace(
                 index,
                 questions=index.questions[shown],
-                leans=index.leans[shown],
+                yes_shares=index.yes_shares[shown],
                 question_starts=starts,
             ),
             questions=[*compress(self.questions, shown)],
@@ -126,7 +125,10 @@ class CategoryEvidence:
         return Background(
             index.questions.sum(0, np.float32) / (len(index.questions) + 1),
             index.passages.sum(0, np.float32) / (len(index.passages) + 1),
-            float((np.nansum(index.leans) + 1.3) / (np.count_nonzero(~np.isnan(index.leans)) + 2)),
+            float(
+                (np.nansum(index.yes_shares) + 1.3)
+                / (np.count_nonzero(~np.isnan(index.yes_shares)) + 2)
+            ),
             len(index.voters),
             words[holders > 1],
             holders[holders > 1],
@@ -149,9 +151,9 @@ class CategoryEvidence:
     def profiled(self, background: Background | None = None) -> CategoryIndex:
         """Complete the index with profiles, against the given background or else its own."""
         index, usual = self.index, background or self.background()
-        starts, voting = index.question_starts, ~np.isnan(index.leans)
+        starts, voting = index.question_starts, ~np.isnan(index.yes_shares)
         topics = index.questions - usual.question
-        surprise = np.nan_to_num(index.leans - usual.lean).astype(np.float32)[:, None]
+        surprise = np.nan_to_num(index.yes_shares - usual.yes_share).astype(np.float32)[:, None]
         votes = _sums(voting[:, None].astype(np.float32), starts)
         parts: list[NDArray[np.floating]] = [
             _unit(_sums(index.passages - usual.passage, index.passage_starts)),

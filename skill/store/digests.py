@@ -5,14 +5,14 @@ import json
 
 from skill.inference.files import fingerprints
 
-_INDEXING_VERSION = "1"  # raise it when code, not a model, changes what a build computes
+_INDEXING_VERSION = "2"  # raise it when code, not a model, changes what a build computes
 
 
 def current_models() -> dict[str, str]:
     """Identify everything that a store's cached values depend on."""
-    return {model: f"{_INDEXING_VERSION}-{mark}" for model, mark in fingerprints().items()}
+    return {model: f"{_INDEXING_VERSION}-{own}" for model, own in fingerprints().items()}
 
 
 def digest(*parts: object) -> str:
     """Name some JSON-like content."""
-    return hashlib.sha256(json.dumps(parts, default=vars, sort_keys=True).encode()).hexdigest()[:20]
+    return hashlib.sha256(json.dumps(parts, default=vars).encode()).hexdigest()[:20]
