@@ -14,7 +14,7 @@ from sklearn.metrics import roc_auc_score
 from skill.answers.ballot import Ballot, gather, own_nearby
 from skill.answers.cps import count
 from skill.inference.encoder import TOPICS, encode
-from skill.store.embedded.home import FolderHome
+from skill.store.embedded.storage import FolderStorage
 from training.cps import all_trials, experts_of, stores, trained
 from training.data import Row, read_rows
 from training.inputs import Inputs
@@ -33,7 +33,7 @@ _RESAMPLES = 1000
 
 def ballots_for(store_path: Path, rows: list[Row]) -> tuple[list[Ballot], list[Row]]:
     """Gather the ballot of each question that is not sensitive."""
-    store, ballots, kept = FolderHome(store_path).get(), [], []
+    store, ballots, kept = FolderStorage(store_path).get(), [], []
     for row in rows:
         encoding, listing = encode(row["question"]), store.listing(row["product"])
         if encoding.topics[TOPICS.index("sensitive")] < _SENSITIVE:

@@ -28,7 +28,7 @@ SCORES = MODELS / "scores.json"
 
 
 def commands(options: Options) -> Fitted:
-    """Make a command that is hard to undo right 98 times in 100, and favour precision on facts."""
+    """Make a command that is hard to undo right 97 times in 100, and give facts their best F1."""
     held = split_dialogues()[1] + utterances.questions(options.data.qa(), 300)
     found = [interpret(said.received()[0], said.stage).chances for said in held]
     best = [max(chances, key=chances.__getitem__) for chances in found]
@@ -36,20 +36,25 @@ def commands(options: Options) -> Fitted:
     is_right = [meaning in said.meanings for meaning, said in zip(best, held, strict=True)]
     risky = [n for n, meaning in enumerate(best) if meaning in HARD_TO_UNDO]
     fitted = {
-        "fact": for_f_score(on_facts, [said.meanings[0] in TOPICS for said in held], beta=0.5),
+        "fact": for_f_score(on_facts, [said.meanings[0] in TOPICS for said in held]),
         "command": for_precision(
-            [found[n][best[n]] for n in risky], [is_right[n] for n in risky], 0.98
+            [found[n][best[n]] for n in risky], [is_right[n] for n in risky], 0.97
         ),
     }
     return fitted, {"meaning accuracy": float(np.mean(is_right))}
 
 
 def searches(options: Options) -> Fitted:
-    """Find nothing for 85 in 100 searches that nothing fits, and favour recall in lists."""
+    """Make the fewest mistakes if nothing fits one search in three, and favour recall in lists."""
     held = ranker.split_trials(options)[1]
     chances = [run("ranker", features=trial.features)[0][:, 0] for trial in held]
-    hopeless = [not trial.labels.any() for trial in held]
-    found = -for_recall([-own.max() for own in chances], hopeless, 0.85)
+    best = np.array([own.max() for own in chances])
+    hopeless = np.array([not trial.labels.any() for trial in held])
+    right = np.array([t.labels[own.argmax(), 0] for own, t in zip(chances, held, strict=True)])
+    found = max(
+        best,
+        key=lambda t: np.mean(best[hopeless] < t) + 2 * np.mean((right * (best >= t))[~hopeless]),
+    )
     answered = [
         (own, trial.labels[:, 0])
         for own, trial in zip(chances, held, strict=True)
@@ -97,7 +102,7 @@ def vote(options: Options) -> Fitted:
     cases = [case for found in cps.store_trials(store, held_only=True).values() for case in found]
     cases = [case for case in cases if likely_voters(case.ballot.others).sum() >= FEWEST_VOTERS]
     beliefs = np.array([count(case.ballot).p_yes for case in cases])
-    is_yes = np.array([case.lean > 0.5 for case in cases])
+    is_yes = np.array([case.yes_share > 0.5 for case in cases])
     fitted = {
         "probably_yes": for_precision(beliefs, is_yes, 0.89),
         "probably_no": for_precision(1 - beliefs[beliefs < 0.5], ~is_yes[beliefs < 0.5], 0.89),

@@ -13,8 +13,8 @@ import skill
 from skill.answers.ballot import Ballot
 from skill.inference.encoder import DIMENSIONS
 from skill.inference.files import MODELS
-from skill.store.embedded.home import FolderHome
 from skill.store.embedded.manifest import MANIFEST
+from skill.store.embedded.storage import FolderStorage
 from skill.store.embedded.store import EmbeddedStore
 from skill.store.profiles import CategoryEvidence
 from training.export import export, write_reference
@@ -44,7 +44,7 @@ def evidence_of(store: EmbeddedStore, name: str) -> CategoryEvidence:
 
 def store_trials(path: Path, *, held_only: bool = False) -> dict[str, list[Trial]]:
     """Make trials from each category of a store."""
-    store, found = FolderHome(path).get(), {}
+    store, found = FolderStorage(path).get(), {}
     for name in tqdm(store.category_names, desc=f"trials in {path.name}"):
         evidence = evidence_of(store, name)
         index = evidence.index
@@ -87,10 +87,10 @@ def trained(
     held = [case for case in cases if case.product % _HELD_OUT == 0]
     rest = [case for case in cases if case.product % _HELD_OUT]
     model = VoteModel(similarity)
-    wanted = torch.tensor([case.lean for case in held])
+    wanted = torch.tensor([case.yes_share for case in held])
 
     def loss(batch: list[Trial]) -> Tensor:
-        labels = torch.tensor([(case.lean, id(case) in made) for case in batch])
+        labels = torch.tensor([(case.yes_share, id(case) in made) for case in batch])
         return model.loss(stack([case.ballot for case in batch]), *labels.T)
 
     def log_loss(logits: Tensor) -> Tensor:

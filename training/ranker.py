@@ -66,7 +66,7 @@ def _trials(options: Options) -> Iterator[Trial]:
         )
         (folder / "products.json").write_text(json.dumps(products or shop_products(lines)))
         skill.build([folder / "products.json"], folder / "store", replace=True)
-        store = skill.Shop(folder / "store").home.get()
+        store = skill.Shop(folder / "store").storage.get()
         for right, partly, words in (text.split(" ", 2) for label, text in lines if label == "s"):
             query = query_for(store, words)
             if query.options or query.avoid or query.audience or not content_words(query.words):

@@ -77,11 +77,11 @@ class _Twinness(nn.Module):
         self.trust = nn.Parameter(torch.tensor([0.5, 0.5, 1.0, 1.0, 0.5]))
 
     def forward(self, matches: Tensor) -> tuple[Tensor, Tensor]:
-        cosine, same, opposite, lean = matches.unbind(-1)
+        cosine, same, opposite, yes_share = matches.unbind(-1)
         by_head, by_cosine, bias, by_direction, towards_same = self.trust.unbind()
         twinness = by_head * _logit(same + opposite) + by_cosine * 10 * (cosine - 0.8) + bias
         direction = by_direction * ((same + 1e-3).log() - (opposite + 1e-3).log()) + towards_same
-        return twinness.sigmoid() * (cosine > 0), 0.5 + (lean - 0.5) * (direction / 2).tanh()
+        return twinness.sigmoid() * (cosine > 0), 0.5 + (yes_share - 0.5) * (direction / 2).tanh()
 
 
 def _likenesses(crowd: Tensor) -> Tensor:
@@ -103,8 +103,8 @@ class _Crowd(nn.Module):
 
     def forward(self, question: Tensor, crowd: Tensor, base: Tensor) -> Tensor:
         by_cosine, by_twinness, bias, gain = self.by_match.unbind()
-        cosine, same, opposite, lean = crowd[..., :4].unbind(-1)
-        says_yes = lean + opposite * (1 - 2 * lean)
+        cosine, same, opposite, yes_share = crowd[..., :4].unbind(-1)
+        says_yes = yes_share + opposite * (1 - 2 * yes_share)
         context = float(self.similarity == "contextual") * self.in_context(question * _GAIN / 4)
         likeness = (_likenesses(crowd) * (self.by_likeness + context[:, None])).sum(-1)
         scores = 10 * by_cosine * (cosine - 1) + by_twinness * (same + opposite) + bias
@@ -217,17 +217,17 @@ class VoteModel(nn.Module):
         )
         return tuple(values[0] for values in counted)
 
-    def loss(self, inputs: list[Tensor], leans: Tensor, generated: Tensor) -> Tensor:
+    def loss(self, inputs: list[Tensor], yes_shares: Tensor, generated: Tensor) -> Tensor:
         """Train CPS on whether twins agree, and every expert on the true answer."""
         counted = self.count(*inputs, self.last_layer)
         stages = counted.experts[:, 1:].cumsum(1)[:, [0, 1, 4]]
         voted = functional.binary_cross_entropy_with_logits(
-            stages, leans[:, None].expand_as(stages)
+            stages, yes_shares[:, None].expand_as(stages)
         )
         base = stages[:, 1:2].sigmoid().detach()
         carried = base + counted.twinness * counted.cps * (counted.says_yes - base)
         paired = functional.binary_cross_entropy(
-            carried.clamp(1e-4, 1 - 1e-4), leans[:, None].expand_as(carried)
+            carried.clamp(1e-4, 1 - 1e-4), yes_shares[:, None].expand_as(carried)
         )
         style = functional.binary_cross_entropy_with_logits(
             self.prior(*inputs[:2])[1][:, 0], generated

@@ -1,32 +1,21 @@
 """After a no, finds a similar product whose own answers say yes."""
 
-import numpy as np
-
-from skill.answers.ballot import Nearby, title_closeness
-from skill.answers.offer import offer_of
-from skill.answers.own_answers import own_answers, verdict_of
-from skill.answers.twins import confirm_twins
-from skill.answers.vote import SAME_KIND
-from skill.inference.matcher import Allowance
-from skill.store.entries import Listing
-from skill.store.interface import Store
-
-_LIKELY_TWIN = 0.6
+from skill.answers.own_answers import own_answers
+from skill.answers.twins import confirm
+from skill.answers.vote import Vote
+from skill.catalog.offers import offer_of
+from skill.domain import LIKELY
 
 
-def alternative(
-    store: Store, listing: Listing, question: str, others: Nearby, allowance: Allowance
-) -> str | None:
-    """Confirm the likeliest product, as its own answer would be, within the allowance."""
-    category = store.category(listing.product.category)
-    _, same, opposite, lean = others.matches.T
-    says_yes = np.where(same > opposite, lean, 1 - lean) > 0.75
-    places = np.flatnonzero(says_yes & (others.twinness >= _LIKELY_TWIN))
-    closeness = title_closeness(category.index, listing.row, others.products[places])
-    for place in places[np.argsort(-closeness)][: np.count_nonzero(closeness >= SAME_KIND)]:
-        other = store.products.get(category.question(others.rows[place]).product)
-        if other and other.product.offered and offer_of(other.product).available is not False:
-            twins = confirm_twins(category, question, others.take(np.array([place])), allowance)
-            evidence = own_answers(twins, yes_no=True, sensitive=False).evidence
-            return other.product.id if verdict_of(evidence) == "yes" else None
+def alternative(vote: Vote) -> str | None:
+    """Confirm the likeliest product, as its own answer would be."""
+    for place in vote.candidates():
+        _, same, opposite, yes_share = vote.crowd.matches[place]
+        if (yes_share >= LIKELY) != (same > opposite):
+            continue
+        other = vote.store.products.get((stored := vote.question(place)).product)
+        if other and other.product.offered and offer_of(other.product).can_be_bought:
+            twins = [*filter(None, [confirm(vote.asked.text, stored)])]
+            own = own_answers(vote.asked, other.product.title, twins, sensitive=False)
+            return other.product.id if own.verdict == "yes" and own.owners[0] else None
     return None

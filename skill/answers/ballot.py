@@ -1,4 +1,4 @@
-"""Gathers what the vote needs for one question. Serving, adapting and training share it."""
+"""Gathers what the vote needs for one question. Serving and training share it."""
 
 import re
 import zlib
@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from skill.domain import PROFILE_PARTS, Questions, Rows
 from skill.inference.encoder import relate
 from skill.inference.sessions import Floats
 from skill.inference.wording import normalise
-from skill.store.entries import PROFILE_PARTS, Questions, Rows
 from skill.store.interface import Index
 
 NEIGHBOURS = 96
@@ -34,7 +34,7 @@ class Nearby:
     products: Rows
     voters: Rows
     matches: Floats
-    """For each: cosine, p(same), p(opposite) and lean."""
+    """For each: cosine, p(same), p(opposite) and yes_share."""
 
     @property
     def twinness(self) -> Floats:
@@ -87,17 +87,18 @@ def _after_blank(rows: NDArray[np.floating]) -> Floats:
     return np.concatenate([np.zeros((1, rows.shape[1])), rows], dtype=np.float32)
 
 
-def _nearby(found: Questions, question: Floats) -> Nearby:
+def nearby(found: Questions, question: Floats) -> Nearby:
+    """Order some questions by how likely each is to be a twin."""
     vectors = found.vectors
     relations = relate(question, vectors)[:, :2] if len(vectors) else np.zeros((0, 2), np.float32)
-    matches = np.column_stack([vectors @ question, relations, found.leans])
-    nearby = Nearby(found.rows, found.products, found.voters, matches)
-    return nearby.take(np.argsort(-nearby.twinness, kind="stable"))
+    matches = np.column_stack([vectors @ question, relations, found.yes_shares])
+    every = Nearby(found.rows, found.products, found.voters, matches)
+    return every.take(np.argsort(-every.twinness, kind="stable"))
 
 
 def own_nearby(index: Index, product: int, question: Floats) -> Nearby:
     """Find a product's own questions that are likeliest to be twins."""
-    return _nearby(index.own_questions(product, question, OWN_QUESTIONS), question)
+    return nearby(index.own_questions(product, question, OWN_QUESTIONS), question)
 
 
 def title_closeness(index: Index, product: int, others: Rows) -> Floats:
@@ -125,9 +126,16 @@ def _wording(text: str) -> NDArray[np.int64]:
     )
 
 
-def crowd_nearby(index: Index, product: int, question: Floats) -> Nearby:
+def crowd_nearby(
+    index: Index, product: int, question: Floats, more: Questions | None = None
+) -> Nearby:
     """Search the category for each other voter's likeliest twin, the likeliest first."""
-    found = _nearby(index.neighbours(product, question, NEIGHBOURS), question)
+    near = index.neighbours(product, question, NEIGHBOURS)
+    if more:
+        near = Questions(
+            *map(np.concatenate, zip(vars(near).values(), vars(more).values(), strict=True))
+        )
+    found = nearby(near, question)
     return found.take(np.sort(np.unique(found.voters, return_index=True)[1]))
 
 

@@ -1,20 +1,23 @@
 """Groups answers that say the same thing, given the question."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from skill.answers.findings import Evidence
-from skill.answers.stance import LIKELY, is_helpful, read_question, stance_of
+from skill.answers.quotations import quote_customer
+from skill.answers.stance import doubt_of, read_question
+from skill.domain import LIKELY, ReadAnswer
 from skill.errors import InputError
+from skill.inference.calibration import thresholds
 from skill.inference.encoder import equivalence
+from skill.inference.judge import agreement_of
 from skill.inference.sessions import Floats
-from skill.store.entries import ReadAnswer
 
 ANSWER_LIMIT = 200
-_EQUIVALENT = 0.6
+_CLUSTERED = 48  # answers of one side; any more join the nearest of their groups
 _GOOD_LENGTH = 9  # words: enough to give a reason, few enough to hold in the ear
+_JUDGED_PAIRS, _JUDGED_ANSWERS = 24, 12
 
 
 @dataclass(frozen=True)
@@ -26,22 +29,36 @@ class Groups:
     unhelpful: list[int]
 
 
-def _likeness(answers: Sequence[ReadAnswer]) -> Floats:
+def _apart(sides: Sequence[Hashable | None]) -> np.ndarray:
+    side = np.array([-1 if one is None else sides.index(one) for one in sides])
+    apart: np.ndarray = (side[:, None] != side) & (side[:, None] >= 0) & (side >= 0)
+    return apart
+
+
+def _likeness(
+    question: str, answers: Sequence[ReadAnswer], apart: np.ndarray, judged: int
+) -> Floats:
+    """Score each pair by the light head, and then by the judge where that head is least sure."""
     vectors = np.stack([answer.vector for answer in answers])
-    first, second = np.triu_indices(len(answers), 1)
-    likeness = np.zeros((len(answers), len(answers)), np.float32)
-    likeness[first, second] = likeness[second, first] = equivalence(vectors[first], vectors[second])
+    first, second = np.nonzero(np.triu(~apart, 1))
+    chances = equivalence(vectors[first], vectors[second]) if len(first) else np.empty(0)
+    margins = np.abs(chances - thresholds().equivalent)
+    for pair in np.argsort(margins, kind="stable")[:judged]:
+        if margins[pair] < thresholds().unsure_pair:
+            second_opinion = agreement_of(
+                question, answers[first[pair]].text, answers[second[pair]].text
+            )
+            chances[pair] = (chances[pair] + second_opinion) / 2
+    likeness = np.zeros(apart.shape, np.float32)
+    likeness[first, second] = likeness[second, first] = chances
     return likeness
 
 
-def _cluster(likeness: Floats, sides: Sequence[Hashable | None]) -> list[list[int]]:
+def _cluster(likeness: Floats, apart: np.ndarray) -> list[list[int]]:
     """Average linkage, in which answers of two different sides never meet."""
-    links = likeness.astype(float)
-    side = np.array([-1 if one is None else sides.index(one) for one in sides])
-    links[(side[:, None] != side) & (side[:, None] >= 0) & (side >= 0)] = -np.inf
-    np.fill_diagonal(links, -np.inf)
-    groups = [[place] for place in range(len(sides))]
-    while links.max() >= _EQUIVALENT:
+    links = np.where(apart | np.eye(len(apart), dtype=bool), -np.inf, likeness.astype(float))
+    groups = [[place] for place in range(len(links))]
+    while links.max() >= thresholds().equivalent:
         a, b = divmod(int(links.argmax()), len(links))
         size_a, size_b = len(groups[a]), len(groups[b])
         links[a] = links[:, a] = (size_a * links[a] + size_b * links[b]) / (size_a + size_b)
@@ -50,42 +67,45 @@ def _cluster(likeness: Floats, sides: Sequence[Hashable | None]) -> list[list[in
     return [group for group in groups if group]
 
 
-def group_answers(
-    answers: Sequence[ReadAnswer], sides: Sequence[Hashable | None]
+def _grouped(
+    question: str, answers: Sequence[ReadAnswer], sides: Sequence[Hashable | None], judged: int
 ) -> list[list[int]]:
-    """Group helpful answers, largest group first and each with its best to hear in front."""
     if len(answers) < 2:
         return [[0]] * len(answers)
-    likeness = _likeness(answers)
+    apart = _apart(sides)
+    likeness = _likeness(question, answers, apart, judged)
 
     def merit(place: int, group: list[int]) -> float:
         answer = answers[place]
-        length = abs(len(answer.spoken.split()) - _GOOD_LENGTH) / 40
+        length = abs(len(answer.text.split()) - _GOOD_LENGTH) / 40
         typical = float(likeness[place, group].sum()) / len(group)
         return answer.helpful + max(answer.yes, answer.no) + typical / 2 - length
 
-    groups = [sorted(g, key=lambda place: -merit(place, g)) for g in _cluster(likeness, sides)]
+    groups = [sorted(g, key=lambda place: -merit(place, g)) for g in _cluster(likeness, apart)]
     return sorted(groups, key=lambda group: (-len(group), -merit(group[0], group)))
 
 
-def consolidate_evidence(found: Sequence[tuple[ReadAnswer, Evidence]]) -> list[Evidence]:
-    """Keep one piece of evidence a group, with the group's size and stance."""
-    found = found[:ANSWER_LIMIT]
-    # Counts are spoken as "three said yes", so even unsettled answers stay apart from verdicts.
-    sides = [
-        (item.stance, item.needs_question and item.question, item.speaker) for _, item in found
-    ]
-    groups = group_answers([answer for answer, _ in found], sides)
-    return [replace(found[group[0]][1], count=len(group)) for group in groups]
-
-
-def reading_order(evidence: Sequence[Evidence], leading: str) -> tuple[Evidence, ...]:
-    """Put the leading stance's largest group first and the largest dissent second."""
-    settled = [item for item in evidence if item.stance != "unsettled"]
-    first = next((item for item in settled if item.stance == leading), None)
-    dissent = next((item for item in settled if first and item.stance != leading), None)
-    front = [item for item in (first, dissent) if item]
-    return (*front, *(item for item in evidence if item is not first and item is not dissent))
+def group_answers(
+    question: str, answers: Sequence[ReadAnswer], sides: Sequence[Hashable], judged: int = 0
+) -> list[list[int]]:
+    """Group any number of answers within their sides: largest first, each led by its best."""
+    by_side: dict[Hashable, list[int]] = {}
+    for place, side in enumerate(sides):
+        by_side.setdefault(side, []).append(place)
+    every: list[list[int]] = []
+    for side, places in by_side.items():
+        some = [answers[place] for place in places[:_CLUSTERED]]
+        groups = [
+            [places[n] for n in group]
+            for group in _grouped(question, some, [side] * len(some), judged)
+        ]
+        leaders = np.stack([answers[group[0]].vector for group in groups])
+        for place in places[_CLUSTERED:]:
+            chances = equivalence(leaders, answers[place].vector[None].repeat(len(leaders), 0))
+            if chances.max() >= thresholds().equivalent:
+                groups[int(chances.argmax())].append(place)
+        every, judged = every + groups, judged * (len(places) < 2)
+    return sorted(every, key=lambda group: -len(group))
 
 
 def consolidate(question: str, answers: Sequence[str]) -> Groups:
@@ -95,11 +115,16 @@ def consolidate(question: str, answers: Sequence[str]) -> Groups:
     if len(answers) > ANSWER_LIMIT:
         raise InputError(f"{len(answers)} answers are more than the limit of {ANSWER_LIMIT}")
     encoding, read = read_question(question, answers)
-    helpful = [place for place, answer in enumerate(read) if is_helpful(answer)]
-    yes_no = encoding.yes_no >= LIKELY
-    stances = [stance_of(read[place]) if yes_no else "unsettled" for place in helpful]
-    sides = [None if stance == "unsettled" else stance for stance in stances]
-    groups = group_answers([read[place] for place in helpful], sides)
+    stances = {place: answer.stance for place, answer in enumerate(read) if answer.is_helpful}
+    doubted = sorted(stances, key=lambda place: -doubt_of(read[place]))[:_JUDGED_ANSWERS]
+    for place in doubted if encoding.yes_no >= LIKELY else ():
+        if doubt_of(read[place]) > 1 - thresholds().settles:
+            stances[place] = quote_customer(question, "", answers[place]).stance
+    helpful = list(stances)
+    sides = [
+        s if s != "unsettled" and encoding.yes_no >= LIKELY else None for s in stances.values()
+    ]
+    groups = _grouped(question, [read[place] for place in helpful], sides, _JUDGED_PAIRS)
     return Groups(
         [[helpful[place] for place in group] for group in groups],
         sorted(set(range(len(answers))) - set(helpful)),

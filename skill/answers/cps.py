@@ -3,15 +3,12 @@
 import json
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from skill.answers.ballot import Ballot
 from skill.inference.files import MODELS
 from skill.inference.sessions import Floats, run
-from skill.store.entries import Tuning
 
 
 @dataclass(frozen=True)
@@ -25,27 +22,21 @@ class Count:
     says_yes: Floats
     """How far each voter says yes to the question asked, from 0 to 1."""
     twinness: Floats
-    features: Floats
-    """What the last layer of CPS sees."""
 
-
-def sigmoid(logits: NDArray[Any]) -> NDArray[np.float64]:
-    """Turn log-odds into probabilities."""
-    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2), np.float64)
+    @property
+    def p_yes(self) -> float:
+        """Mix the experts into the probability of yes."""
+        return float(0.5 + 0.5 * np.tanh(self.experts @ _weights()["mixture"] / 2))
 
 
 @cache
-def shipped_tuning() -> Tuning:
-    """Read the weights that a category has until a build adapts them."""
-    return Tuning(**json.loads((MODELS / "vote.json").read_bytes()))
+def _weights() -> dict[str, Floats]:
+    """Read the last layer of CPS, and the weight of each expert."""
+    fitted = json.loads((MODELS / "vote.json").read_bytes())
+    return {name: np.array(values, np.float32) for name, values in fitted.items()}
 
 
-def count(ballot: Ballot, tuning: Tuning) -> Count:
+def count(ballot: Ballot) -> Count:
     """Score each voter's product against ours, in the context of the question."""
-    experts, *voters = run("cps", **ballot.inputs(), last_layer=np.array(tuning.cps, np.float32))
-    return Count(experts, *(values[1:] for values in voters))
-
-
-def belief(counted: Count, tuning: Tuning) -> float:
-    """Mix the experts into the probability of yes."""
-    return float(sigmoid(counted.experts @ tuning.mixture))
+    experts, *voters = run("cps", **ballot.inputs(), last_layer=_weights()["cps"])
+    return Count(experts, *(values[1:] for values in voters[:4]))

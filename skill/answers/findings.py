@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from skill.answers.offer import Offer
+from skill.catalog.offers import Offer
+from skill.domain import Stance
 
-Stance = Literal["yes", "no", "unsettled"]
 Verdict = Literal["yes", "no", "mixed", "quoted", "unknown"]
 Source = Literal["own_answers", "listing", "reviews", "similar_products", "none"]
-Speaker = Literal["shop", "owner", "listing", "title", "attribute", "review", "similar"]
+Speaker = Literal["shop", "owner", "listing", "title", "attribute", "piece", "review", "similar"]
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Evidence:
     text: str
     """As written."""
     spoken: str
-    """The part that is read out."""
+    """The part that is read out. Empty if none of it is fit to say."""
     question: str | None
     """The question that it answered, unless it is from a listing or review."""
     product: str
@@ -29,6 +29,33 @@ class Evidence:
     count: int = 1
     needs_question: bool = False
     """Whether it would mislead unless its own question is read with it."""
+    has_caveat: bool = False
+    """Whether it has a warning, a condition or a correction, and so must be heard."""
+    left_out: int = 0
+    """How many items of a list are not read."""
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The values of one of a product's options."""
+
+    name: str
+    available: list[str]
+    sold_out: list[str]
+
+
+@dataclass(frozen=True)
+class Fact:
+    """What the catalogue says."""
+
+    topic: Literal["price", "stock", "options", "rating"]
+    offer: Offer
+    options: tuple[str, ...] = ()
+    """Those asked about, as the shop names them, or as the shopper did if they are not made."""
+    is_made: bool = True
+    choices: tuple[Choices, ...] = ()
+    """Those asked for, or what there is instead."""
+    stars: tuple[float, int | None] | None = None
 
 
 @dataclass(frozen=True)
@@ -55,13 +82,18 @@ class Finding:
     """In reading order."""
     voters: tuple[Voter, ...] = ()
     """Heaviest first, when the source is `similar_products`."""
-    offer: Offer | None = None
-    """Set when the question was about price or stock."""
-    about_stock: bool = False
+    fact: Fact | None = None
+    owners: tuple[int, int] = (0, 0)
+    """How many said yes, and how many no, whether or not they are quoted."""
     alternative: str | None = None
     """After a no: a similar product on offer whose own answers say yes."""
     believe: Callable[[], float] | None = field(default=None, compare=False)
     """Works out `p_yes`, which most spoken replies never need."""
+
+    @property
+    def is_unanswered(self) -> bool:
+        """Whether the merchant could help with an answer. A missing price needs the catalogue."""
+        return self.verdict == "unknown" and not self.fact
 
     @property
     def p_yes(self) -> float | None:

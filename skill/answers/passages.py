@@ -1,132 +1,83 @@
-"""Step 2: the sentence or attribute of a listing or review that answers."""
+"""Splits a product's listing and reviews into the lines that may answer a question."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from itertools import takewhile
 
-import numpy as np
-
-from skill.answers.ballot import Nearby
-from skill.answers.excerpts import attribute_excerpt, passage_excerpt, sentences
-from skill.answers.findings import Evidence, Speaker, Stance
-from skill.answers.stance import is_helpful
-from skill.catalog.records import Product
-from skill.inference.matcher import Allowance, answer_statement
-from skill.inference.sessions import Floats
-from skill.store.entries import Passage, PassageKind
-from skill.store.index import top
-from skill.store.interface import Category
+from skill.answers.quotations import LINE_WORDS
+from skill.catalog.records import Product, Review
+from skill.domain import Listing, Passage
+from skill.text.sentences import pieces, sentences, word_count
+from skill.text.unfit import fit_sentences
 
 PASSAGE_LIMIT = 2000
 """For one product. Its listing comes before its reviews."""
-_WORTH_WEIGHING = 0.3
-_RELATED = 0.7
-_RELATED_QUESTIONS = 2
-_ANSWER_ALLOWANCE = 0.1  # the matcher learnt from stricter labels on answers than on passages
-_FULL_ANSWER = 5  # words
-_USUAL_COSINE = 0.4
-_ANSWERS = 0.97
-_PLAINLY = 0.85
+ITEM_SEPARATOR = "; "
+_HEADING_WORDS, _ITEM_WORDS = 6, 10
 
 
-@dataclass(frozen=True)
-class Candidate:
-    """A passage, or an answer with its question and the part of it that is read out."""
-
-    speaker: Speaker
-    text: str
-    cosine: float
-    question: str | None = None
-    spoken: str = ""
-
-    @property
-    def statement(self) -> str:
-        """What the matcher reads. It learnt from sentences, so a title is made into one."""
-        if self.question:
-            return answer_statement(self.question, self.spoken)
-        return f"it is a {self.text}" if self.speaker == "title" else self.text
+def _is_heading(line: str) -> bool:
+    return line.endswith((":", "?")) and word_count(line) <= _HEADING_WORDS
 
 
-@dataclass(frozen=True)
-class Quote:
-    """A passage that answers."""
+def _listing(text: str) -> Iterator[Passage]:
+    """Give each sentence. A heading says nothing alone, so it goes with what is under it."""
+    lines = text.splitlines()
+    for place, line in enumerate(lines):
+        following = lines[place + 1 : place + 40]
+        if _is_heading(line) and following and not _is_heading(following[0]):
+            items = takewhile(
+                lambda item: word_count(item) <= _ITEM_WORDS and not _is_heading(item), following
+            )
+            listed = ITEM_SEPARATOR.join(item.strip(" .;•*-") for item in items)
+            first = pieces(next(iter(sentences(following[0])), ""), LINE_WORDS)
+            if listed or len(first) == 1:
+                yield Passage(
+                    "list" if listed else "listing", f"{line.rstrip(':?')}: {listed or first[0]}"
+                )
+            continue
+        for sentence in sentences(line):
+            parts = pieces(sentence, LINE_WORDS)
+            yield from (Passage("listing" if len(parts) == 1 else "piece", part) for part in parts)
 
-    evidence: Evidence
-    yes: float
-    no: float
+
+def _review(review: Review) -> Iterator[Passage]:
+    fit = fit_sentences(review.text)
+    return (Passage("review", part) for sentence in fit for part in pieces(sentence, LINE_WORDS))
 
 
 def passages_of(product: Product) -> list[Passage]:
-    """Split a product's listing and reviews into passages."""
-    attributes = [
-        f"{name.replace('_', ' ')}: {value}" for name, value in product.attributes.items()
-    ]
-    if options := [variant.title for variant in product.variants if variant.title]:
-        attributes.append(f"Options: {', '.join(options)}")
-    texts: dict[PassageKind, list[str]] = {
-        "title": [product.title] if product.title else [],
-        "attribute": attributes,
-        "listing": [s for text in (*product.bullets, product.description) for s in sentences(text)],
-        "review": [sentence for review in product.reviews for sentence in sentences(review)],
-    }
-    passages = (Passage(kind, text) for kind, group in texts.items() for text in group)
+    """Give the title, then the attributes, the listing's sentences and the reviews'."""
+    passages = [Passage("title", product.title)] if product.title else []
+    for name, value in product.attributes.items():
+        line = f"{name.replace('_', ' ')}: {value}"
+        passages += (
+            [Passage("attribute", line)] if word_count(line) <= LINE_WORDS else _listing(line)
+        )
+    passages += _listing("\n".join([*product.bullets, product.description]))
+    passages += (line for review in product.reviews[:PASSAGE_LIMIT] for line in _review(review))
     return [p for p in dict.fromkeys(passages) if any(map(str.isalpha, p.text))][:PASSAGE_LIMIT]
 
 
-def _related_answers(category: Category, own: Nearby) -> Iterator[Candidate]:
-    """Take a full answer to each of the nearest questions, which may say what is wanted too."""
-    for place in top(own.cosines, _RELATED_QUESTIONS):
-        if (cosine := float(own.cosines[place])) >= _RELATED:
-            stored = category.question(own.rows[place])
-            speaker: Speaker = "shop" if stored.by_shop else "owner"
-            for a in stored.answers:
-                if is_helpful(a) and len(a.spoken.split()) >= _FULL_ANSWER:
-                    yield Candidate(speaker, a.text, cosine, stored.text, a.spoken)
-                    break
+def is_shown(listing: Listing, passage: Passage) -> bool:
+    """Tell whether the merchant has hidden neither a passage, nor a review or an item with it."""
+    if not listing.hidden:
+        return True
+    if passage.kind == "review":
+        hidden = {*listing.product.reviews} - {*listing.reviews}
+        return passage not in (line for review in hidden for line in _review(review))
+    items = passage.text.partition(": ")[2].split(ITEM_SEPARATOR) if passage.kind == "list" else ()
+    return all(map(listing.shows, (passage.text, *items)))
 
 
-def candidates(category: Category, product: int, question: Floats, own: Nearby) -> list[Candidate]:
-    """Find the few texts of this product that may answer, nearest first."""
-    cosines = category.index.passages_of(np.array([product]), PASSAGE_LIMIT)[0] @ question
-    near = [place for place in top(cosines, 3) if cosines[place] >= _WORTH_WEIGHING]
-    passages = ((category.passage(product, place), float(cosines[place])) for place in near)
-    found = [Candidate(passage.kind, passage.text, cosine) for passage, cosine in passages]
-    return sorted([*found, *_related_answers(category, own)], key=lambda item: -item.cosine)
+def description_of(listing: Listing) -> list[str]:
+    """Give the listing's whole sentences, but for those that much of the shop repeats."""
+    product = listing.product
+    passages = _listing("\n".join([*product.bullets, product.description]))
+    texts = (p.text for p in passages if p.kind == "listing" and p.text not in product.boilerplate)
+    return [*filter(listing.shows, dict.fromkeys(texts))]
 
 
-def best_quote(
-    product: str, question: str, found: list[Candidate], allowance: Allowance, *, yes_no: bool
-) -> Quote | None:
-    """Cross-encode the candidates, and quote the one that best answers, if any does."""
-    weighed = []
-    for candidate in found:
-        # The listing and reviews are read whatever their length: they may contradict an owner.
-        is_own = candidate.question is None
-        bearings = allowance.weigh_passage(question, candidate.statement, is_long_ok=is_own)
-        if bearings is None:
-            continue
-        yes, no, _, nothing = map(float, bearings)
-        # The encoder is a second opinion on passages; the matcher undervalues terse attributes.
-        nearness = max(0, candidate.cosine - _USUAL_COSINE) / 2
-        merit = 1 - nothing + nearness + _ANSWER_ALLOWANCE * bool(candidate.question)
-        if merit >= _ANSWERS:
-            weighed.append((merit, candidate, yes, no))
-    if not weighed:
-        return None
-    _, best, yes, no = max(weighed, key=lambda item: item[0])
-    # A review, or an answer to another question, is one person's remark, so it is only quoted.
-    settles = (
-        yes_no and best.speaker in ("title", "attribute", "listing") and max(yes, no) >= _PLAINLY
-    )
-    stance: Stance = "unsettled" if not settles else "yes" if yes > no else "no"
-    excerpt = attribute_excerpt if best.speaker == "attribute" else passage_excerpt
-    spoken = best.spoken or excerpt(best.text, question)
-    evidence = Evidence(
-        best.text,
-        spoken,
-        best.question,
-        product,
-        stance,
-        best.speaker,
-        needs_question=bool(best.question),
-    )
-    return Quote(evidence, yes, no) if spoken else None
+def attributes_of(listing: Listing) -> dict[str, str]:
+    """Give the attributes that are not hidden."""
+    every = ((name.replace("_", " "), value) for name, value in listing.product.attributes.items())
+    return {name: value for name, value in every if listing.shows(f"{name}: {value}")}

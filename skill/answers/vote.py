@@ -1,104 +1,157 @@
-"""Step 3: similar products vote on a yes/no question."""
+"""Similar products vote on a yes/no question."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
 
 import numpy as np
 
-from skill.answers.ballot import Nearby, crowd_nearby, gather, title_closeness
-from skill.answers.consolidation import consolidate_evidence, reading_order
-from skill.answers.cps import Count, belief, count
-from skill.answers.findings import Evidence, Finding, Stance, Verdict, Voter
-from skill.answers.stance import SENSITIVE, is_helpful, stance_of
-from skill.inference.sessions import Floats
-from skill.store.entries import Listing
-from skill.store.interface import Category
+from skill.answers.ballot import VOTERS, Nearby, crowd_nearby, gather, title_closeness
+from skill.answers.cps import Count, count
+from skill.answers.findings import Finding, Verdict, Voter
+from skill.answers.own_answers import Given, quoted_groups
+from skill.answers.questions import Asked
+from skill.answers.twins import confirm
+from skill.domain import LIKELY, Listing, Questions, ReadQuestion, category_key
+from skill.inference.calibration import thresholds
+from skill.store.index import top
+from skill.store.interface import Store
 
-SAME_KIND = 0.4
-"""The least cosine of the titles of two products of one kind."""
-_REAL_TWIN = 0.5
-_REAL_OPPOSITE = 0.7  # no matcher confirms a voter, and a wrong flip says its answer backwards
-_FEWEST_VOTERS = 2
-_MOST_NAMED = 5  # the heaviest; the rest count in the belief, but are hardly similar
-_PROBABLY = {"yes": 0.79, "no": 0.85}  # most answers are yes, and a belief in no errs more
+FEWEST_VOTERS = 2
+MOST_VOTERS = 5
+"""The heaviest; the rest count in the belief, but are hardly similar."""
+_CLEARLY = 0.1  # a product whose owners are split more evenly has no vote to report
 
 
 @dataclass(frozen=True)
 class Vote:
     """The soft evidence on a question. Each step is taken once, and only if it is needed."""
 
-    category: Category
-    crowd: Callable[[], Nearby]
-    counted: Callable[[], Count]
+    store: Store
+    listing: Listing
+    asked: Asked
+    own: Nearby
 
-    def p_yes(self) -> float:
-        """Give the vote's belief."""
-        return belief(self.counted(), self.category.tuning)
+    def _shops_answers(self) -> Questions | None:
+        """Give the merchant's answers on other products of the category, under rows below zero."""
+        overlay, ours = self.store.head.overlay, self.listing.product
+        found = []
+        for place in top(overlay.vectors @ self.asked.encoding.vector, VOTERS):
+            stored = overlay.questions[place]
+            other = None if np.isnan(stored.yes_share) else self.store.products.get(stored.product)
+            is_alike = other and category_key(other.product.category) == category_key(ours.category)
+            if other and is_alike and other.product.id != ours.id:
+                found.append(
+                    (
+                        -1 - place,
+                        overlay.vectors[place],
+                        np.float32(stored.yes_share),
+                        other.row,
+                        -1 - other.row,
+                    )
+                )
+        return Questions(*map(np.array, zip(*found, strict=True))) if found else None
+
+    @cached_property
+    def crowd(self) -> Nearby:
+        """Each other voter's likeliest twin."""
+        index = self.store.category(self.listing.product.category).index
+        return crowd_nearby(
+            index, self.listing.row, self.asked.encoding.vector, self._shops_answers()
+        )
+
+    @cached_property
+    def counted(self) -> Count:
+        """The vote model's outputs."""
+        index, vector = (
+            self.store.category(self.listing.product.category).index,
+            self.asked.encoding.vector,
+        )
+        return count(gather(index, self.listing.row, self.asked.text, vector, self.own, self.crowd))
+
+    def question(self, place: int) -> ReadQuestion:
+        """Fetch the question of one of the crowd."""
+        if (row := int(self.crowd.rows[place])) < 0:
+            return self.store.head.overlay.questions[-1 - row]
+        stored = self.store.category(self.listing.product.category).question(row)
+        return self.store.head.overlay.without_hidden(stored)
+
+    def candidates(self) -> list[int]:
+        """Give the places of the likely twins on the same kind of product."""
+        others, index = (
+            self.crowd.leaders(),
+            self.store.category(self.listing.product.category).index,
+        )
+        places = np.flatnonzero(likely_voters(others))
+        closeness = title_closeness(index, self.listing.row, others.products[places])
+        return [int(place) for place in places[~(closeness < thresholds().same_kind)]]
+
+    def confirmed(self, place: int) -> Given | None:
+        """Give a voter's firmest answer, if the judge takes its question for the shopper's."""
+        stored = self.question(place)
+        side = "yes" if stored.yes_share >= LIKELY else "no"
+        agreeing = [a for a in stored.answers if a.is_helpful and a.stance == side]
+        twin = confirm(self.asked.text, stored) if agreeing else None
+        return Given(twin, max(agreeing, key=lambda a: max(a.yes, a.no)), True) if twin else None
 
 
-def call_vote(category: Category, product: int, text: str, question: Floats, own: Nearby) -> Vote:
-    """Prepare to search the category, and to weigh what is found."""
-    index = category.index
-    crowd = cache(lambda: crowd_nearby(index, product, question))
-
-    @cache
-    def counted() -> Count:
-        return count(gather(index, product, text, question, own, crowd()), category.tuning)
-
-    return Vote(category, crowd, counted)
+def likely_voters(others: Nearby) -> np.ndarray:
+    """Mark the questions that the twin head takes for twins, and whose answers lean one way."""
+    is_likely: np.ndarray = (others.twinness >= LIKELY) & (
+        np.abs(others.matches[:, 3] - 0.5) >= _CLEARLY
+    )
+    return is_likely
 
 
 def _verdict(p_yes: float, voters: list[Voter]) -> Verdict:
     """Speak only if the belief is strong and most of the voters, whom the shopper hears, agree."""
-    leaning: Stance = "yes" if p_yes >= 0.5 else "no"
-    agreeing = sum(voter.stance == leaning for voter in voters)
-    if (
-        max(p_yes, 1 - p_yes) >= _PROBABLY[leaning]
-        and agreeing >= _FEWEST_VOTERS
-        and 2 * agreeing > len(voters)
-    ):
-        return "yes" if leaning == "yes" else "no"
-    return "unknown"
-
-
-def report_vote(listing: Listing, vote: Vote) -> Finding | None:
-    """Say how the real twins voted, if there are enough of them."""
-    category, others = vote.category, vote.crowd().leaders()
-    _, same, opposite, leans = others.matches.T
-    flips = opposite > same
-    real = np.flatnonzero(
-        np.where(flips, opposite >= _REAL_OPPOSITE, others.twinness >= _REAL_TWIN)
+    agreeing = sum(voter.stance == ("yes" if p_yes >= LIKELY else "no") for voter in voters)
+    if agreeing < FEWEST_VOTERS or 2 * agreeing <= len(voters):
+        return "unknown"
+    limits = thresholds()
+    return (
+        "yes"
+        if p_yes >= limits.probably_yes
+        else "no"
+        if 1 - p_yes >= limits.probably_no
+        else "unknown"
     )
-    if not listing.product.category:  # then only titles tell what is a similar product
-        closeness = title_closeness(category.index, listing.row, others.products[real])
-        real = real[~(closeness < SAME_KIND)]
-    if len(real) < _FEWEST_VOTERS:
+
+
+def _heaviest(vote: Vote, places: list[int]) -> Iterator[tuple[int, Given]]:
+    products = set()
+    for place in sorted(places, key=lambda place: -vote.counted.weights[place])[:MOST_VOTERS]:
+        if (given := vote.confirmed(place)) and given.twin.question.product not in products:
+            products.add(given.twin.question.product)
+            yield place, given
+
+
+def report_vote(vote: Vote) -> Finding | None:
+    """Say how the confirmed twins voted, if there are enough of them."""
+    if len(places := vote.candidates()) < FEWEST_VOTERS:
         return None
-    voters: list[Voter] = []
-    found, counted = [], vote.counted()
-    for place in real[np.argsort(-counted.weights[real], kind="stable")]:
-        if len(voters) == _MOST_NAMED:
-            break
-        lean = leans[place]
-        stored, flipped = category.question(others.rows[place]), bool(flips[place])
-        stance: Stance = "yes" if (lean >= 0.5) != flipped else "no"
-        agreeing = [
-            a for a in stored.answers if is_helpful(a) and stance_of(a, flipped=flipped) == stance
-        ]
-        # A product whose owners are split has no vote to report.
-        if not agreeing or abs(lean - 0.5) < 0.1 or stored.sensitive >= 4 * SENSITIVE:
-            continue
+    if len(confirmed := [*_heaviest(vote, places)]) < FEWEST_VOTERS:
+        return None
+    groups = quoted_groups(vote.asked.text, "", [given for _, given in confirmed])
+    counted, voters = vote.counted, []
+    for place, given in (item for item in confirmed if item[1].stance != "unsettled"):
         twin, cps, weight = (
-            float(v[place]) for v in (others.twinness, counted.cps, counted.weights)
+            float(v[place]) for v in (vote.crowd.twinness, counted.cps, counted.weights)
         )
-        voters.append(Voter(stored.product, stored.text, twin, cps, weight, stance))
-        answer = max(agreeing, key=lambda a: max(a.yes, a.no))
-        said = (answer.text, answer.spoken, stored.text, stored.product)
-        found.append((answer, Evidence(*said, stance, "similar", needs_question=flipped)))
-    if len(voters) < _FEWEST_VOTERS:
+        stored = given.twin.question
+        voters.append(Voter(stored.product, stored.text, twin, cps, weight, given.stance))
+    if len(voters) < FEWEST_VOTERS:
         return None
-    yes = sum(voter.stance == "yes" for voter in voters)
-    evidence = reading_order(consolidate_evidence(found), "yes" if 2 * yes >= len(voters) else "no")
-    verdict = _verdict(vote.p_yes(), voters)
-    return Finding(verdict, "similar_products", False, evidence, tuple(voters), believe=vote.p_yes)
+    evidence = (
+        g[0].evidence("similar", len(g), needs_question=False)
+        for g in groups
+        if g[0].stance != "unsettled"
+    )
+    return Finding(
+        _verdict(counted.p_yes, voters),
+        "similar_products",
+        False,
+        (*evidence,),
+        (*voters,),
+        believe=lambda: counted.p_yes,
+    )

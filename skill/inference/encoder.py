@@ -5,15 +5,16 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from skill.inference.reader import ANSWER_TOKENS, Reading
 from skill.inference.sessions import Floats, run
 from skill.inference.vocabulary import Tokens, vocabulary
 from skill.inference.wording import normalise
 
 DIMENSIONS = 192
+STANCES = ("yes", "no", "unsettled")
 TOPICS = ("other", "sensitive", "price", "stock")
 RELATIONS = ("same", "opposite", "different")
 _TOKEN_LIMIT = 40
+_ANSWER_TOKENS = 56
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,22 @@ class Encoding:
     """The probability of each of `TOPICS`."""
 
 
+@dataclass(frozen=True)
+class AnswerEncoding:
+    """What the encoder makes of an answer."""
+
+    stance: Floats
+    """The probability of each of `STANCES`."""
+    helpful: float
+    """The probability that it is an answer at all."""
+    vector: Floats
+    """What it says, for `equivalence`."""
+
+
 def tokenize_text(text: str, *answer: str) -> Tokens:
     """Make the encoder's input: a text, or a question and an answer to it."""
     return vocabulary("wordpiece").tokenize(
-        (normalise(text), _TOKEN_LIMIT), *((one, ANSWER_TOKENS) for one in answer)
+        (normalise(text), _TOKEN_LIMIT), *((one, _ANSWER_TOKENS) for one in answer)
     )
 
 
@@ -47,11 +60,11 @@ def encode(text: str) -> Encoding:
     return encode_tokens(tokenize_text(text))[0]
 
 
-def encode_answered(question: str, answer: str) -> tuple[Encoding, Reading]:
+def encode_answered(question: str, answer: str) -> tuple[Encoding, AnswerEncoding]:
     """Encode a question and read an answer to it in one pass. The question does not see it."""
-    tokens = tokenize_text(question, answer)
-    encoding, states = encode_tokens(tokens)
-    return encoding, Reading.of(tokens, run("answer_head", **states))
+    encoding, states = encode_tokens(tokenize_text(question, answer))
+    stance, helpful, vector, *_ = run("answer_head", **states)
+    return encoding, AnswerEncoding(stance, float(helpful), vector)
 
 
 def equivalence(first: Floats, second: Floats) -> Floats:

@@ -11,9 +11,7 @@ MODELS = _PACKAGE / "models" if (_PACKAGE / "models").is_dir() else _PACKAGE.par
 FINGERPRINTS = MODELS / "fingerprints.json"
 MODEL_FILES = {
     "tagger": ("tagger.onnx", "compounds.txt", "wordpiece.json", "wordpiece.npy"),
-    "encoder": ("encoder.onnx", "wordpiece.json", "wordpiece.npy"),
-    "reader": ("answer_head.onnx", "reader.onnx", "unigram.json", "unigram.npy"),
-    "vote": ("twin_head.onnx", "cps.onnx", "vote.json"),
+    "encoder": ("encoder.onnx", "answer_head.onnx", "wordpiece.json", "wordpiece.npy"),
 }
 """The files behind each thing that a store caches."""
 

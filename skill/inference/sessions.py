@@ -1,5 +1,6 @@
 """Opens and runs ONNX models."""
 
+import gzip
 import os
 from functools import cache
 from typing import Any
@@ -22,9 +23,9 @@ def load(model: str) -> Any:
     # Inputs are short, so cores are better spent on separate inputs than inside one.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False  # a pattern is kept per input length, and never freed
-    return onnxruntime.InferenceSession(
-        MODELS / f"{model}.onnx", options, providers=["CPUExecutionProvider"]
-    )
+    packed = MODELS / f"{model}.onnx.gz"  # in the Lambda package, which has no room for more
+    source = gzip.decompress(packed.read_bytes()) if packed.exists() else MODELS / f"{model}.onnx"
+    return onnxruntime.InferenceSession(source, options, providers=["CPUExecutionProvider"])
 
 
 def run(model: str, **inputs: NDArray[Any]) -> list[Floats]:

@@ -23,11 +23,6 @@ class Tokens:
     offsets: list[tuple[int, int]]
     """Character ranges of the last text's tokens, which end just before the closing marker."""
 
-    @property
-    def last_text(self) -> slice:
-        """Where the tokens that `offsets` describes lie."""
-        return slice(len(self.ids) - 1 - len(self.offsets), len(self.ids) - 1)
-
 
 class Vocabulary:
     """A tokenizer and its int8 word embeddings, which several models share."""
@@ -71,5 +66,5 @@ class Vocabulary:
 
 @cache
 def vocabulary(name: str) -> Vocabulary:
-    """Load `wordpiece` (tagger, encoder, matcher) or `unigram` (reader), once."""
+    """Load `wordpiece` (tagger, encoder) or `unigram` (judge), once."""
     return Vocabulary(name)
