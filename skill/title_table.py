@@ -15,7 +15,7 @@ from skill.errors import InputError
 from skill.indexing.jobs import ShorteningJob
 from skill.indexing.workers import open_pool, resumable
 from skill.merchant.spreadsheets import write_csv
-from skill.store.homes import Place
+from skill.store.locations import Location
 from skill.titles.spoken import ShortTitle
 
 _COLUMNS = ("id", "title", *(field.name for field in fields(ShortTitle)))
@@ -53,7 +53,7 @@ def _write_csv(path: Path, rows: _Rows) -> None:
 
 
 def shorten_tables(
-    files: Iterable[Place], output: str, column: str, scheduler: str | None = None
+    files: Iterable[Location], output: str, column: str, scheduler: str | None = None
 ) -> None:
     """Write a row for each row of the files, in order. A stopped run resumes."""
     write = {".csv": _write_csv, ".parquet": _write_parquet}.get(Path(output).suffix.lower())

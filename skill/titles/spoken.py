@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from skill.store.entries import Listing, TitleParts
-from skill.titles.speakable import is_measure, speakable
+from skill.domain import Listing, TitleParts
+from skill.text.speakable import is_measure, speakable
+from skill.titles.naming import name_parts
 from skill.titles.tagger import UNNAMED, tag_title
 
 WORD_LIMIT = 7
@@ -53,6 +54,8 @@ def say(parts: TitleParts) -> str:
     name = title_words(parts.name) or title_words(parts.detail)
     if [word.lower() for word in name[: len(brand)]] == [word.lower() for word in brand]:
         brand = []
+    said = {word.lower() for word in brand + name}
+    name += [word for word in title_words(parts.kind) if word.lower() not in said]
     fits = len(brand) + len(name) <= WORD_LIMIT
     return " ".join(cut(brand + name if fits else name or brand)) or UNNAMED
 
@@ -67,7 +70,13 @@ def parts_of(listing: Listing) -> TitleParts:
     """Give a listing's parts: the merchant's, else the stored ones, else the tagger's."""
     if listing.product.short_title and not (listing.parts and listing.parts.corrected):
         return TitleParts("", listing.product.short_title, "")
-    return listing.parts or tag_title(listing.product.title)
+    return listing.parts or name_parts(listing.product)
+
+
+def full_name(listing: Listing) -> str:
+    """Give the whole title, with its kind if it does not say what the product is."""
+    kind = listing.parts.kind if listing.parts else ""
+    return f"{listing.product.title or listing.product.short_title} {kind}".strip()
 
 
 def spoken_title(listing: Listing) -> str:

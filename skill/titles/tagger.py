@@ -6,10 +6,10 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from skill.domain import TitleParts
 from skill.inference.files import MODELS
 from skill.inference.sessions import Floats, run
 from skill.inference.vocabulary import vocabulary
-from skill.store.entries import TitleParts
 from skill.titles.words import TAGS, split_title
 
 UNNAMED = "unnamed product"

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from skill.store.entries import Listing
-from skill.titles.search_words import plain_words, term, terms
+from skill.domain import Listing
+from skill.text.words import plain_words, term, terms
 from skill.titles.spoken import WORD_LIMIT, cut, parts_of, spoken_title, title_words
 
 _ADDED_WORDS = 3

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from skill.inference.vocabulary import Tokens, vocabulary
-from skill.titles.speakable import without_markup
+from skill.text.speakable import without_markup
 
 TAGS = ("drop", "brand", "name", "detail")
 WORD = re.compile(r"\d+(?:[.,/]\d+)+[^\W_]*|[^\W_]+(?:['’][^\W_]+)*|\S")

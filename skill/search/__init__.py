@@ -1,0 +1,1 @@
+"""Finds products: the query, its filters, sound-alike words and the ranking."""
