@@ -65,6 +65,7 @@ def _load(name: str) -> Locale:
     if name != DEFAULT_LOCALE:
         own = _read(name)
         data["say"] |= own["say"]
+        data["hear"]["marketplace"] = own["hear"]["marketplace"]
         for intent, samples in own["hear"]["intents"].items():
             data["hear"]["intents"][intent] += samples
     return Locale(

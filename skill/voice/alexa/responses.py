@@ -4,21 +4,25 @@ import re
 from xml.sax.saxutils import escape
 
 from ask_sdk_model import Response
+from ask_sdk_model.dialog import DynamicEntitiesDirective
+from ask_sdk_model.er.dynamic import Entity, EntityListItem, EntityValueAndSynonyms, UpdateBehavior
 from ask_sdk_model.interfaces.alexa.presentation.apl import RenderDocumentDirective
 from ask_sdk_model.interfaces.connections.v1 import StartConnectionDirective
 from ask_sdk_model.ui import Image, Reprompt, SimpleCard, SsmlOutputSpeech, StandardCard
 
 from skill.titles.spoken import spoken_title
+from skill.voice.alexa.screens import document, image_of, screen
+from skill.voice.dialogue.turn import Reply
 from skill.voice.locale import Locale
-from skill.voice.screens import document, image_of, screen
-from skill.voice.turn import Reply
+from skill.voice.speech.products import option_said
 
 # With the limits on ids, slots and links, these keep a whole response under Alexa's 24 KB,
 # even where JSON spends twelve bytes on a character.
 ATTRIBUTE_BYTES_WITH_SCREEN = 5000
-_SPEECH_BYTES = 1500
+_SPEECH_BYTES = 2900
+_ENTITIES, _ENTITY_CHARACTERS = 12, 60
 _LINK_BYTES = 2000
-_SCREEN_BYTES = 7000
+_SCREEN_BYTES = 6000
 _NOT_XML = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -47,13 +51,26 @@ def _card(reply: Reply) -> SimpleCard | StandardCard | None:
     return SimpleCard(title, text)
 
 
+def _entities(reply: Reply) -> DynamicEntitiesDirective | None:
+    """Tell speech recognition which names and options the shopper may say next."""
+    variants = reply.listing.product.variants if reply.listing else ()
+    options = reply.options or [*dict.fromkeys(v for one in variants for v in one.options.values())]
+    said = [*(name for _, name in reply.choices), *map(option_said, options[:_ENTITIES])]
+    names = [name for name in dict.fromkeys(said) if 0 < len(ascii(name)) - 2 <= _ENTITY_CHARACTERS]
+    values = [Entity(str(n), EntityValueAndSynonyms(name)) for n, name in enumerate(names)]
+    types = [EntityListItem("Phrase", values)]
+    return (
+        DynamicEntitiesDirective(UpdateBehavior.REPLACE, types) if values and reply.prompt else None
+    )
+
+
 def to_response(locale: Locale, reply: Reply, *, has_screen: bool) -> Response:
     """Build the response. The session stays open exactly when the reply prompts."""
     if reply.asin and reply.listing:
         hand_over = StartConnectionDirective(
             uri="connection://AMAZON.AddToShoppingCart/1",
             input={"products": [{"asin": reply.asin}]},
-            token=reply.listing.product.id,  # the session's attributes do not survive it
+            token=reply.token,
         )
         return Response(_ssml(reply.speech) if reply.speech else None, directives=[hand_over])
     response = Response(
@@ -64,4 +81,6 @@ def to_response(locale: Locale, reply: Reply, *, has_screen: bool) -> Response:
     )
     if has_screen and (shown := screen(locale, reply)) and len(ascii(shown)) <= _SCREEN_BYTES:
         response.directives = [RenderDocumentDirective("shelftalk", document(), {"screen": shown})]
+    if entities := _entities(reply):
+        response.directives = [*(response.directives or ()), entities]
     return response

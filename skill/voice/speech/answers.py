@@ -1,18 +1,19 @@
 """Puts findings into words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from skill.answers.excerpts import question_excerpt
 from skill.answers.findings import Evidence, Finding
-from skill.answers.offer import Offer
-from skill.answers.own_answers import tally
-from skill.store.entries import Listing
-from skill.titles.spoken import spoken_title
+from skill.answers.quotations import spoken_question
+from skill.domain import Listing
+from skill.text.sentences import word_count
 from skill.voice.locale import Locale
+from skill.voice.speech.products import fact_speech, joined, name_of
 
 FIRST_REPLY_WORDS = 60
 QUOTES_AT_ONCE = 2
+_MOST_QUOTES = 4
+_LISTING = ("listing", "attribute")
 
 
 @dataclass(frozen=True)
@@ -24,61 +25,16 @@ class Telling:
     """The places of the evidence that it covers."""
 
 
-def sentence(text: str) -> str:
-    """Start with a capital, and end with a stop."""
-    return text[:1].upper() + text[1:] + ("" if text[-1:] in ".!?:" else ".")
-
-
-def joined(parts: Iterable[str]) -> str:
-    """Join the parts that are not empty into sentences."""
-    return " ".join(map(sentence, filter(None, parts)))
-
-
-def word_count(*texts: str) -> int:
-    """Count the words of some texts."""
-    return sum(len(text.split()) for text in texts)
-
-
-def name_of(locale: Locale, listing: Listing, name: str = "") -> str:
-    """Refer to a product in a sentence, by its short title unless `name` is given."""
-    if not (listing.product.title or listing.product.short_title):
-        return locale.say("this_product")
-    name = name or spoken_title(listing)
-    has_article = name.split()[0].lower() in locale.grammar["determiners"]
-    # "The Norvane Kettle", but not "the Halo 3": a title with no brand may be a proper name.
-    is_proper = not (listing.product.brand or (listing.parts and listing.parts.brand))
-    is_possessive = any(word.endswith("'s") for word in name.split()[:2])
-    return name if has_article or is_proper or is_possessive else locale.say("named", name=name)
-
-
-def price_of(locale: Locale, offer: Offer) -> str:
-    """Say the price, if there is one."""
-    if offer.price is None:
-        return ""
-    key = "price" + "_sale" * bool(offer.usual_price) + "_from" * offer.varies
-    usual = offer.usual_price and locale.money(offer.usual_price, offer.currency)
-    return locale.say(key, price=locale.money(offer.price, offer.currency), usual=usual)
-
-
-def offer_speech(locale: Locale, offer: Offer, *, about_stock: bool = False) -> str:
-    """Answer a question on price or stock."""
-    stock = locale.say(
-        {True: "in_stock", False: "out_of_stock", None: "stock_unknown"}[offer.available]
-    )
-    if about_stock:
-        return stock
-    price = price_of(locale, offer) or locale.say("price_unknown")
-    return joined([price, stock if offer.available is False else ""])
-
-
 def quote(locale: Locale, evidence: Evidence, form: str = "") -> str:
     """Read out one piece of evidence, saying who said it unless `form` is a shorter way."""
-    from_people = evidence.speaker in ("owner", "similar")
-    key = f"quote_{form if form and from_people else evidence.speaker}"
+    has_form = evidence.speaker in ("owner", "similar") or form == "further"
+    key = f"quote_{form if form and has_form else evidence.speaker}"
     said = locale.say(key, quote=evidence.spoken, count=evidence.count)
-    if evidence.needs_question and evidence.question:
-        said = locale.say("with_question", question=question_excerpt(evidence.question), said=said)
-    return sentence(said)
+    if evidence.needs_question and (question := spoken_question(evidence.question or "")):
+        said = locale.say("with_question", question=question, said=said)
+    return joined(
+        [said, locale.say("list_cut", count=evidence.left_out) if evidence.left_out else ""]
+    )
 
 
 def _vote_lead(locale: Locale, finding: Finding, name: str) -> str:
@@ -104,10 +60,13 @@ def _lead(locale: Locale, finding: Finding, name: str) -> str:
     if finding.source == "similar_products":
         return _vote_lead(locale, finding, name)
     if finding.verdict == "quoted":
-        return locale.say("answers_disagree") if all(tally(finding.evidence)) else ""
-    yes, no = tally([item for item in finding.evidence if item.speaker == "owner"])
+        stances = {item.stance for item in finding.evidence}
+        return locale.say("answers_disagree") if stances >= {"yes", "no"} else ""
+    yes, no = finding.owners
     if finding.verdict == "mixed":
-        by_owners = finding.evidence[1].speaker == "owner" and yes and no
+        if finding.evidence[0].speaker == "shop":
+            return locale.say("answers_disagree")
+        by_owners = yes and no and all(item.question for item in finding.evidence[:2])
         return locale.say("owners_disagree" if by_owners else "listing_disagrees", yes=yes, no=no)
     verdict = locale.say(finding.verdict)
     if finding.evidence[0].speaker != "owner":
@@ -116,8 +75,17 @@ def _lead(locale: Locale, finding: Finding, name: str) -> str:
     return locale.say("own_verdict", verdict=verdict, owners=owners)
 
 
+def statement(locale: Locale, finding: Finding, listing: Listing | None) -> str:
+    """Give the part of an answer that quotes nobody."""
+    if finding.fact:
+        return fact_speech(locale, finding.fact)
+    return _lead(locale, finding, name_of(locale, listing) if listing else locale.say("the_shop"))
+
+
 def _adds_nothing(finding: Finding, evidence: Evidence) -> bool:
     """Tell a bare "Yes." whose count the lead has already given."""
+    if not evidence.spoken or (finding.fact and finding.source != "reviews"):
+        return True
     counted = finding.verdict != "quoted" and evidence.speaker in ("owner", "similar")
     bare = word_count(evidence.spoken) == 1 and evidence.stance != "unsettled"
     return counted and bare and not evidence.needs_question
@@ -131,13 +99,35 @@ def unheard(finding: Finding, heard: Sequence[int]) -> list[int]:
     ]
 
 
+def _opinions(locale: Locale, finding: Finding) -> Telling:
+    """Say the rating, then the commonest praise and complaint."""
+    stars = finding.fact.stars if finding.fact else None
+    parts, heard = (
+        [fact_speech(locale, finding.fact) if finding.fact and stars else ""],
+        list[int](),
+    )
+    for place, item in enumerate(finding.evidence):
+        line = locale.say(f"opinion_{item.stance}", count=item.count, quote=item.spoken)
+        is_new = all(finding.evidence[earlier].stance != item.stance for earlier in heard)
+        if (is_new and len(heard) < QUOTES_AT_ONCE) or word_count(
+            *parts, line
+        ) <= FIRST_REPLY_WORDS - 10:
+            parts.append(line)
+            heard.append(place)
+    return Telling(joined(parts), heard)
+
+
 def tell(
-    locale: Locale, finding: Finding, listing: Listing, words: int = FIRST_REPLY_WORDS
+    locale: Locale, finding: Finding, listing: Listing | None, words: int = FIRST_REPLY_WORDS
 ) -> Telling:
-    """Say the verdict, its source, and as many of two distinct answers as fit in `words`."""
-    if finding.offer:
-        return Telling(offer_speech(locale, finding.offer, about_stock=finding.about_stock), [0])
-    parts = [_lead(locale, finding, name_of(locale, listing))]
+    """Say the verdict, its source, every caveat, and as much more as fits in `words`."""
+    if finding.fact:
+        return (
+            _opinions(locale, finding)
+            if finding.source == "reviews"
+            else Telling(fact_speech(locale, finding.fact), [])
+        )
+    parts = [statement(locale, finding, listing)]
     closing = locale.say("check_label") if finding.sensitive and finding.evidence else ""
     owners = sum(item.count for item in finding.evidence if item.speaker == "owner")
     lead_names_them = (
@@ -146,15 +136,18 @@ def tell(
         and not any(e.question is None for e in finding.evidence[:2])
     )
     shorter = "alike" if finding.voters else "only" if owners == 1 else "counted"
-    form = shorter if lead_names_them else ""
     heard: list[int] = []
-    for place in unheard(finding, [])[:QUOTES_AT_ONCE]:
-        evidence = finding.evidence[place]
-        if any(finding.evidence[earlier].question == evidence.question for earlier in heard):
+    for place in unheard(finding, []):
+        evidence, earlier = finding.evidence[place], [finding.evidence[n] for n in heard]
+        if any(item.question == evidence.question for item in earlier):
             evidence = replace(evidence, needs_question=False)
-        line = quote(locale, evidence, form)
+        goes_on = bool(earlier) and evidence.speaker in _LISTING and earlier[-1].speaker in _LISTING
+        line = quote(locale, evidence, "further" if goes_on else shorter * lead_names_them)
         is_the_answer = not heard and (finding.verdict == "quoted" or word_count(parts[0]) <= 1)
-        if is_the_answer or word_count(*parts, line, closing) <= words:
+        is_needed = is_the_answer or goes_on or (evidence.has_caveat and len(heard) < _MOST_QUOTES)
+        if is_needed or (
+            len(heard) < QUOTES_AT_ONCE and word_count(*parts, line, closing) <= words
+        ):
             parts.append(line)
             heard.append(place)
     return Telling(joined([*parts, closing]), heard)

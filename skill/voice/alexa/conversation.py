@@ -5,9 +5,11 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import quote
 
 from skill.voice.locale import DEFAULT_LOCALE, locale
-from skill.voice.utterances import match, without_courtesies
+from skill.voice.state import State
+from skill.voice.understanding.samples import match, without_courtesies
 
 Json = dict[str, Any]
 SIMULATOR_SKILL_ID = "amzn1.ask.skill.simulator"
@@ -57,9 +59,18 @@ class Conversation:
             {"type": "IntentRequest", "intent": {"name": heard.intent, "slots": slots}}
         )
 
-    def touch(self, place: int) -> Exchange:
-        """Touch a listed product on the screen."""
-        return self.send({"type": "Alexa.Presentation.APL.UserEvent", "arguments": ["pick", place]})
+    def touch(self, product: str | int) -> Exchange:
+        """Touch a product on the screen, by its id or by its place in the list."""
+        if isinstance(product, int):
+            product = "".join(State.restore(self.attributes).shown[product - 1 : product])
+        arguments = ["pick", quote(product, safe="", errors="replace")]
+        return self.send({"type": "Alexa.Presentation.APL.UserEvent", "arguments": arguments})
+
+    def resume(self, token: str, error: str = "") -> Exchange:
+        """Come back from a hand-over, which ended well or with one of Alexa's error codes."""
+        result = {"code": f"AlexaShopping.{error}"} if error else None
+        cause = {"type": "ConnectionCompleted", "token": token, "status": {"code": "200"}}
+        return self.send({"type": "SessionResumedRequest", "cause": cause | {"result": result}})
 
     def send(self, request: Json) -> Exchange:
         """Send any request within this session."""

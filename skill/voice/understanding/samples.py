@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
+from skill.text.words import join_letters
 from skill.voice.locale import Locale
 
 SLOT = re.compile(r"\{(\w+)\}")
 FALLBACK = "AMAZON.FallbackIntent"
-QUESTION = "RelayIntent"
+_QUESTION = "RelayIntent"
 """The intent whose slot is a whole question."""
 ENDINGS = ("AMAZON.StopIntent", "AMAZON.CancelIntent", "AMAZON.NavigateHomeIntent")
 _LONGEST = 300  # characters; Alexa's slots hold fewer
@@ -58,7 +59,11 @@ def _starting(locale: Locale, letter: str) -> list[tuple[str, str, str, str]]:
 
 def tidy(text: str) -> str:
     """Reduce typed or recognised text to spoken words."""
-    plain = re.sub(r"[^\w\s'&+$%./-]|[./-](?!\w)|_", " ", text[:_LONGEST].lower().replace("’", "'"))
+    plain = re.sub(
+        r"[^\w\s'&+$%./-]|[./-](?!\w)|_",
+        " ",
+        join_letters(text[:_LONGEST]).lower().replace("’", "'"),
+    )
     return " ".join(plain.split())
 
 
@@ -115,5 +120,7 @@ def rematched(locale: Locale, heard: Heard) -> Heard:
 def wording(locale: Locale, heard: Heard) -> str:
     """Put back the words around a slot, or typical ones, as Alexa does not pass them on."""
     around = (s for s in samples(locale).get(heard.intent, ()) if "{" in s)
-    sample = "{query}" if heard.intent == QUESTION else next(around, "{query}")
+    sample = (
+        "{query}" if heard.intent in (_QUESTION, "StatementIntent") else next(around, "{query}")
+    )
     return SLOT.sub(lambda _: heard.value, sample)

@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
+from urllib.parse import unquote
 
 from ask_sdk_core.dispatch_components import AbstractExceptionHandler, AbstractRequestHandler
 from ask_sdk_core.exceptions import SerializationException
@@ -16,14 +17,17 @@ from ask_sdk_model import RequestEnvelope, Response
 from skill.errors import InputError, ShelftalkError, StoreError, UnknownProductError
 from skill.store.interface import Latest
 from skill.store.journal import Journal
-from skill.voice import dialogue
-from skill.voice.buying import resume
+from skill.voice.alexa.responses import ATTRIBUTE_BYTES_WITH_SCREEN, bounded, to_response
+from skill.voice.alexa.serializer import LenientSerializer
+from skill.voice.commands import Pick, Reference
+from skill.voice.dialogue.actions import act, launch
+from skill.voice.dialogue.purchases import resume
+from skill.voice.dialogue.turn import Reply, Turn
 from skill.voice.locale import locale
-from skill.voice.phrasing import unheard
-from skill.voice.responses import ATTRIBUTE_BYTES_WITH_SCREEN, bounded, to_response
-from skill.voice.serializer import LenientSerializer
-from skill.voice.turn import Reply, State, Turn
-from skill.voice.utterances import FALLBACK, Heard
+from skill.voice.speech.answers import unheard
+from skill.voice.state import State
+from skill.voice.understanding.meanings import understand
+from skill.voice.understanding.samples import ENDINGS, FALLBACK, Heard, rematched
 
 Json = dict[str, Any]
 Observer = Callable[[Reply | None], None]
@@ -48,18 +52,25 @@ def _heard(request: Any) -> Heard:
     return Heard(_get(request, "intent.name") or FALLBACK, value=value)
 
 
+def _spoken(turn: Turn, request: Any) -> Reply:
+    command, meant = understand(turn.store, turn.locale, turn.state, _heard(request))
+    if meant:
+        turn.encodings[meant.text] = meant.encoding
+    return act(turn, command)
+
+
 def _touch(turn: Turn, request: Any) -> Reply:
-    return dialogue.respond(turn, Heard("PickIntent", value=str((request.arguments or [""])[-1])))
+    touched = unquote(str((request.arguments or [""])[-1]))
+    return act(turn, Pick(Reference(id=touched) if touched else Reference(place=0)))
 
 
 def _resumed(turn: Turn, request: Any) -> Reply:
-    token, status = (_get(request, path) or "" for path in ("cause.token", "cause.status.code"))
-    return resume(turn, token, status, _get(request, "cause.result"))
+    return resume(turn, _get(request, "cause.token") or "", _get(request, "cause.result"))
 
 
 _SPOKEN_REQUESTS: dict[str, Callable[[Turn, Any], Reply]] = {
-    "LaunchRequest": lambda turn, _: dialogue.launch(turn),
-    "IntentRequest": lambda turn, request: dialogue.respond(turn, _heard(request)),
+    "LaunchRequest": lambda turn, _: launch(turn),
+    "IntentRequest": _spoken,
     "Alexa.Presentation.APL.UserEvent": _touch,
     "SessionResumedRequest": _resumed,
 }
@@ -77,9 +88,10 @@ class _DialogueHandler(AbstractRequestHandler):
         request, session = envelope.request, envelope.session
         state = State.restore(_get(session, "attributes"))
         language = locale(request.locale)
-        if dialogue.is_farewell(language, _heard(request)):
+        if rematched(language, _heard(request)).intent in ENDINGS:  # works even with no store
             return to_response(language, Reply(language.say("goodbye")), has_screen=False)
-        turn = Turn(self._store.get(), language, state, self._journal)
+        apl = _get(envelope, "context.system.device.supported_interfaces.alexa_presentation_apl")
+        turn = Turn(self._store.get(), language, state, self._journal, apl is not None)
         try:
             reply = _SPOKEN_REQUESTS[request.object_type](turn, request)
         except UnknownProductError:
@@ -93,11 +105,10 @@ class _DialogueHandler(AbstractRequestHandler):
             reply = replace(reply, prompt="")
         self._observe(reply)
         state.speech, state.prompt = bounded(reply.speech), reply.prompt
-        attributes = {name: value for name, value in vars(state).items() if value}
+        attributes = state.attributes()
         if session:
             handler_input.attributes_manager.session_attributes = attributes
-        apl = _get(envelope, "context.system.device.supported_interfaces.alexa_presentation_apl")
-        has_screen = apl is not None and len(ascii(attributes)) <= ATTRIBUTE_BYTES_WITH_SCREEN
+        has_screen = turn.has_screen and len(ascii(attributes)) <= ATTRIBUTE_BYTES_WITH_SCREEN
         return to_response(turn.locale, reply, has_screen=has_screen)
 
 

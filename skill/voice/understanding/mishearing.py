@@ -7,13 +7,14 @@ from itertools import pairwise, product
 from rapidfuzz.distance import Hamming
 
 from skill.answers.passages import passages_of
+from skill.domain import Listing
 from skill.inference.homophones import respell
+from skill.inference.sessions import Floats
 from skill.inference.vocabulary import vocabulary
 from skill.inference.wording import normalise
-from skill.store.entries import Listing
 from skill.store.index import top
-from skill.titles.search_words import sound_of
-from skill.voice.turn import Turn
+from skill.store.interface import Store
+from skill.text.words import sound_of
 
 _KNOWN = 12  # questions whose words are the product's
 _NEAREST, _NEAR = 2, 0.5  # questions, and their cosine
@@ -45,12 +46,9 @@ def _likelier(words: list[str], stored: list[str]) -> dict[str, str]:
     }
 
 
-def mended(turn: Turn, listing: Listing, question: str) -> str:
+def mended(store: Store, listing: Listing, question: str, vector: Floats) -> str:
     """Respell a word only as one that the product's questions or listing use, and not itself."""
-    category, vector = (
-        turn.store.category(listing.product.category),
-        turn.understand(question).vector,
-    )
+    category = store.category(listing.product.category)
     nearest = category.index.own_questions(listing.row, vector, _KNOWN)
 
     @cache

@@ -1,0 +1,1 @@
+"""All that knows Alexa: requests in, responses out, and the skill's package."""

@@ -1,0 +1,1 @@
+"""Puts findings and products into a locale's words."""

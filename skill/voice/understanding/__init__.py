@@ -1,0 +1,1 @@
+"""Turns words, and the state of the conversation, into a command."""
