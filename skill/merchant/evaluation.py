@@ -9,14 +9,14 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from skill.answers.answerer import answer, understand
-from skill.answers.stance import SENSITIVE, lean_of
+from skill.answers.answerer import answer
+from skill.answers.questions import understand
 from skill.catalog.records import Question
 from skill.errors import InputError
 from skill.indexing.editing import copy_store
-from skill.store.embedded.home import FolderHome
+from skill.store.digests import digest
+from skill.store.embedded.storage import FolderStorage
 from skill.store.interface import Store
-from skill.store.marks import digest
 
 _FEWEST = 25
 _MOST_HIDDEN = 1000
@@ -53,8 +53,10 @@ class Evaluation:
 
 
 def _with_clear_answers(store: Store) -> Iterator[tuple[Question, bool]]:
-    usable = (q for q in store.questions() if q.sensitive < SENSITIVE and 3 < len(q.text) < 500)
-    return ((q.record, lean > 0.5) for q in usable if abs((lean := lean_of(q)) - 0.5) > 0.3)
+    usable = (q for q in store.questions() if 3 < len(q.text) < 500)
+    return (
+        (q.record, yes_share > 0.5) for q in usable if abs((yes_share := q.yes_share) - 0.5) > 0.3
+    )
 
 
 def evaluate(store: Store, *, progress: bool = False) -> Evaluation:
@@ -67,17 +69,17 @@ def evaluate(store: Store, *, progress: bool = False) -> Evaluation:
     count = min(_MOST_HIDDEN, clear // _HIDDEN_SHARE)
     hidden = heapq.nsmallest(count, _with_clear_answers(store), key=digest)
     # Variant listings share their Q&A, and a copy left on one would give the answer away.
-    copies = {(q.text, q.answers) for q, _ in hidden}
+    copies = {(q.text, q.texts) for q, _ in hidden}
     catalog = store.records()
     for key, question in catalog.questions.items():
-        if (question.text, question.answers) in copies:
+        if (question.text, question.texts) in copies:
             del catalog.questions[key]
     with tempfile.TemporaryDirectory() as scratch:
-        home = FolderHome(Path(scratch))
-        copy_store(store, catalog, home.corrections, home.folder)
-        rest = home.get()
+        storage = FolderStorage(Path(scratch))
+        copy_store(store, catalog, storage)
+        rest = storage.get()
         verdicts = [
-            (answer(rest, rest.listing(q.product), q.text, understand(q.text)).verdict, is_yes)
+            (answer(rest, rest.listing(q.product), understand(q.text)).verdict, is_yes)
             for q, is_yes in tqdm(hidden, "asking", disable=not progress, delay=1)
         ]
     spoken = [

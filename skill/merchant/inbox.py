@@ -1,57 +1,88 @@
-"""Questions that wait for the merchant's answer."""
+"""Questions and complaints that wait for the merchant."""
 
+import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 
+import msgspec
 import numpy as np
 
-from skill.answers.answerer import answer, understand
+from skill.answers.answerer import answer, answer_for_shop
+from skill.answers.questions import understand
+from skill.catalog.records import WHOLE_SHOP
+from skill.domain import Listing
 from skill.inference.encoder import encode
 from skill.merchant.themes import themes
-from skill.store.entries import Listing
-from skill.store.interface import Store
-from skill.store.journal import Note
+from skill.store.digests import digest
+from skill.store.interface import Storage, Store
+from skill.store.journal import Grounds, Note, oldest_kept
+from skill.store.overlay import Overlay
 
-AnswerTimes = dict[tuple[str, str], int]
 _SHOWN = 100
 
 
 @dataclass(frozen=True)
 class Waiting:
-    """A question about one product, in all its wordings, the commonest first."""
+    """A question in all its wordings, the commonest first. It is blank if none was asked."""
 
-    listing: Listing
+    listing: Listing | None
+    """None for the shop as a whole."""
     wordings: list[str]
     unanswered: int
     wrong: int
     latest: int
+    reply: str
+    """The last that a shopper called wrong."""
+    grounds: Grounds
 
 
-def _is_settled(store: Store, item: Waiting, answered: AnswerTimes) -> bool:
+def _waiting(listing: Listing | None, wordings: list[str], notes: list[Note]) -> Waiting:
+    notes = sorted((note for note in notes if note.question in wordings), key=lambda n: n.time)
+    complaints = [note for note in notes if note.kind == "wrong"]
+    reply, grounds = (complaints[-1].reply, complaints[-1].evidence) if complaints else ("", "")
+    counts = (len(notes) - len(complaints), len(complaints), notes[-1].time)
+    return Waiting(
+        listing, wordings, *counts, reply, msgspec.json.decode(grounds or "{}", type=Grounds)
+    )
+
+
+def _is_settled(store: Store, item: Waiting) -> bool:
     """Tell whether the shop has answered since, or, if nobody complained, anyone has."""
-    finding = answer(store, item.listing, item.wordings[0], understand(item.wordings[0]))
+    if not any(map(str.isalnum, item.wordings[0])):
+        return not item.wrong
+    asked = understand(item.wordings[0])
+    finding = answer(store, item.listing, asked) if item.listing else answer_for_shop(store, asked)
     if not item.wrong:
         return finding.verdict != "unknown"
-    by_shop = (e for e in finding.evidence if e.speaker == "shop")
-    return any(answered.get((e.product, e.question or ""), 0) > item.latest for e in by_shop)
+    since = {(a.question, a.answer) for a in store.head.overlay.answers if a.time >= item.latest}
+    return any((said.question, said.text) in since for said in finding.evidence)
 
 
-def inbox(store: Store, notes: Iterable[Note], answered: AnswerTimes) -> list[Waiting]:
+def inbox(store: Store, notes: Iterable[Note]) -> list[Waiting]:
     """Merge the notes by twin, and rank them by how often they were asked."""
     by_product: dict[str, list[Note]] = defaultdict(list)
     for note in notes:
-        if note.kind != "helped" and any(map(str.isalnum, note.question)):
+        dismissed = store.head.overlay.dismissed.get(digest(note.product, note.question), 0)
+        if note.kind != "helped" and note.time > dismissed:
             by_product[note.product].append(note)
     waiting = []
     for product, own in sorted(by_product.items()):
-        if listing := store.products.get(product):
+        if (listing := store.products.get(product)) or product == WHOLE_SHOP:
             wordings = [text for text, _ in Counter(note.question for note in own).most_common()]
             for group in themes(np.stack([encode(text).vector for text in wordings])):
-                texts = [wordings[place] for place in group]
-                merged = [note for note in own if note.question in texts]
-                kinds, latest = Counter(n.kind for n in merged), max(n.time for n in merged)
-                waiting.append(Waiting(listing, texts, kinds["unanswered"], kinds["wrong"], latest))
+                waiting.append(_waiting(listing, [wordings[place] for place in group], own))
     waiting.sort(key=lambda item: -item.unanswered - item.wrong)
-    still_open = (item for item in waiting if not _is_settled(store, item, answered))
-    return [item for item, _ in zip(still_open, range(_SHOWN), strict=False)]
+    return [*islice((item for item in waiting if not _is_settled(store, item)), _SHOWN)]
+
+
+def dismiss(storage: Storage, product: str, wordings: Iterable[str]) -> None:
+    """Take a question out of the inbox, until it is asked again."""
+    added = {digest(product, wording): int(time.time()) for wording in wordings}
+
+    def change(overlay: Overlay) -> Overlay:
+        kept = {key: when for key, when in overlay.dismissed.items() if when >= oldest_kept()}
+        return replace(overlay, dismissed=kept | added)
+
+    storage.amend(change)

@@ -22,13 +22,16 @@ def skipped_lines(summary: Summary) -> Iterator[str]:
     yield from (f"Skipped {row}" for row in summary.skipped[:_ROWS_SHOWN])
     if (more := len(summary.skipped) - _ROWS_SHOWN) > 0:
         yield f"Skipped {more:,} more rows; --skipped FILE lists them all."
+    yield from (f"Left out a cell of {cell}" for cell in summary.bad_cells[:_ROWS_SHOWN])
+    if (more := len(summary.bad_cells) - _ROWS_SHOWN) > 0:
+        yield f"Left out {more:,} more cells; --skipped FILE lists them all."
 
 
 def skipped_table(summary: Summary) -> bytes:
     """List every skipped row as CSV."""
     rows = (
         (r.file, r.line, r.cause, json.dumps(r.fields, default=str, ensure_ascii=False))
-        for r in summary.skipped
+        for r in summary.skipped + summary.bad_cells
     )
     return to_csv(("file", "line", "cause", "row"), rows)
 
@@ -36,8 +39,16 @@ def skipped_table(summary: Summary) -> bytes:
 def summary_lines(summary: Summary) -> Iterator[str]:
     """Say what was read, merged and skipped, and what the store now holds."""
     yield f"Read {_count(summary.rows, 'row')}; skipped {len(summary.skipped):,}."
-    for reason, count in sorted(summary.merged.items()):
+    for reason, count in sorted((+summary.merged).items()):
         yield f"Merged {_count(count, 'row')} as {reason}."
+    if summary.unapproved:
+        yield f"Left out as rejected, spam or unpublished: {_count(summary.unapproved, 'row')}."
+    for file, count in summary.restated.items():
+        yield f"{file} replaced its earlier answers to {_count(count, 'question')}."
+    for file, count in summary.added_to.items():
+        yield f"{file} kept the stored answers to {_count(count, 'question')}, and added any new."
+    for file, columns in summary.extra_columns.items():
+        yield f"Read as attributes, from {file}: {', '.join(sorted(columns)[:30])}."
     for file, columns in summary.unused_columns.items():
         names = ", ".join(sorted(columns)[:30])
         yield f"Columns not used in {file}: {names}. To use one: --map FIELD=COLUMN."

@@ -1,9 +1,10 @@
 """Orders titles so that the merchant checks the doubtful ones first."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
-from skill.store.entries import Listing
+from skill.domain import Listing
 from skill.store.interface import Store
 from skill.titles.spoken import parts_of, spoken_title
 from skill.titles.telling_apart import sound
@@ -18,8 +19,20 @@ class TitleCheck:
 
     listing: Listing
     spoken: str
-    sounds_like_another: bool
-    unsure: bool
+    flag: Literal["renamed", "alike", "unsure", ""]
+    """`renamed` means that the title has changed, so that its correction is no longer spoken."""
+    is_corrected: bool
+
+    @property
+    def product(self) -> str:
+        """Its id."""
+        return self.listing.product.id
+
+    def matches(self, search: str) -> bool:
+        """Tell whether its id and names have all of some words."""
+        product = self.listing.product
+        text = f"{product.id} {product.title} {product.short_title} {self.spoken}".casefold()
+        return all(word in text for word in search.casefold().split())
 
 
 def tagged_words(listing: Listing) -> list[dict[str, str]]:
@@ -37,14 +50,29 @@ def tagged_words(listing: Listing) -> list[dict[str, str]]:
     ]
 
 
+def check_title(store: Store, listing: Listing) -> TitleCheck:
+    """Check one product alone."""
+    correction = store.head.overlay.corrected_titles.get(listing.product.id)
+    check = TitleCheck(listing, spoken_title(listing), "", bool(correction))
+    if correction and not correction.fits(listing.product):
+        return replace(check, flag="renamed")
+    return replace(check, flag="unsure") if parts_of(listing).confidence < _SURE else check
+
+
 def titles_to_check(store: Store) -> list[TitleCheck]:
-    """List the offered products: those that sound alike, then by the tagger's doubt."""
-    named = [(item, spoken_title(item)) for item in store.products.all() if item.product.offered]
-    uses = Counter(sound(name) for _, name in named)
+    """List the offered products: the renamed, those that sound alike, then by doubt."""
+    checks = [check_title(store, item) for item in store.products.all() if item.product.offered]
+    uses = Counter(sound(check.spoken) for check in checks)
     checks = [
-        TitleCheck(item, name, uses[sound(name)] > 1, parts_of(item).confidence < _SURE)
-        for item, name in named
+        replace(c, flag="alike") if uses[sound(c.spoken)] > 1 and c.flag != "renamed" else c
+        for c in checks
     ]
     return sorted(
-        checks, key=lambda c: (not c.sounds_like_another, parts_of(c.listing).confidence, c.spoken)
+        checks,
+        key=lambda c: (
+            c.flag != "renamed",
+            c.flag != "alike",
+            parts_of(c.listing).confidence,
+            c.spoken,
+        ),
     )

@@ -9,9 +9,9 @@ from werkzeug.exceptions import HTTPException
 from skill.errors import InputError, ShelftalkError, StoreError
 from skill.shop import Shop
 from skill.store.journal import Journal
-from skill.voice.alexa import Skill
-from skill.voice.conversation import Conversation
-from skill.voice.turn import Reply
+from skill.voice.alexa.conversation import Conversation
+from skill.voice.alexa.skill import Skill
+from skill.voice.dialogue.turn import Reply
 from skill.web.console import console
 from skill.web.insight import insight
 
@@ -34,15 +34,17 @@ def _talk(shop: Shop, given: Any) -> dict[str, Any]:
     if not isinstance(given, dict):
         raise InputError("send a JSON object")
     replies: list[Reply | None] = []
-    skill = Skill(shop.home, shop.home.journal, observe=replies.append)
+    skill = Skill(shop.storage, shop.storage.journal, observe=replies.append)
     conversation = Conversation(
         skill.handle, str(given.get("locale")), True, given.get("attributes")
     )
-    if isinstance(given.get("touch"), int):
+    if isinstance(given.get("touch"), int | str):
         exchange = conversation.touch(given["touch"])
+    elif "resume" in given:
+        exchange = conversation.resume(str(given["resume"]), str(given.get("error", "")))
     else:
         exchange = conversation.say(str(given["text"])) if "text" in given else conversation.open()
-    workings = insight(shop.home.get(), next(iter(replies), None))
+    workings = insight(shop.storage.get(), next(iter(replies), None))
     return vars(exchange) | workings | {"attributes": conversation.attributes}
 
 
@@ -51,7 +53,7 @@ def local_app(shop: Shop, inbox: Journal | None = None) -> Flask:
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = _REQUEST_BYTES
     app.before_request(_refuse_strangers)
-    app.register_blueprint(console(shop, inbox or shop.home.journal))
+    app.register_blueprint(console(shop, inbox or shop.storage.journal))
 
     @app.get("/")
     def simulator() -> Response:

@@ -11,7 +11,7 @@ from waitress.server import create_server
 
 from skill.errors import InputError
 from skill.shop import Shop
-from skill.voice.alexa import Skill
+from skill.voice.alexa.skill import Skill
 from skill.web.local import local_app
 
 
@@ -44,7 +44,7 @@ def run_servers(shop: Shop, port: int, signed: tuple[int, str] | None, table: st
         from skill.web.signatures import public_roots
         from skill.web.signed import signed_app
 
-        app = signed_app(Skill(shop.home, shop.home.journal, signed[1]), public_roots())
+        app = signed_app(Skill(shop.storage, shop.storage.journal, signed[1]), public_roots())
         threading.Thread(
             target=_listen(app, signed[0], "Signed Alexa endpoint").run, daemon=True
         ).start()

@@ -1,19 +1,20 @@
 """The endpoint that Alexa calls. It is an app of its own, so a tunnel exposes nothing else."""
 
 import sys
+from types import SimpleNamespace
 from typing import Any
-from unittest.mock import NonCallableMock
 
 from cryptography import x509
 from cryptography.x509.verification import Store
 from flask import Flask, abort, request
 
 from skill.errors import InputError
-from skill.voice.alexa import ForeignSkillError, Skill
+from skill.voice.alexa.skill import ForeignSkillError, Skill
 from skill.web.signatures import BadSignatureError, Fetch, check_signature, download_chain
 
 # The adapter imports certvalidator for a check that we replace: see `signatures`.
-sys.modules["certvalidator"] = sys.modules["certvalidator.errors"] = NonCallableMock()
+_ABSENT: Any = SimpleNamespace(CertificateValidator=None, PathError=None, ValidationError=None)
+sys.modules["certvalidator"] = sys.modules["certvalidator.errors"] = _ABSENT
 
 from flask_ask_sdk.skill_adapter import SkillAdapter  # noqa: E402
 

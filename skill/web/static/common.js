@@ -1,3 +1,5 @@
+const PATIENCE = 30_000;
+
 // Text reaches the page only as text nodes, never as HTML.
 export function el(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
@@ -6,14 +8,28 @@ export function el(tag, properties = {}, ...children) {
 }
 
 export const $ = (id) => document.getElementById(id);
+export const quiet = (...text) => el("p", { className: "quiet" }, ...text);
+export const row = (...children) => el("div", { className: "row" }, ...children);
+export const percent = (share) => `${Math.round(100 * share)}%`;
 
-export async function api(path, body) {
+export async function api(path, body, patience = PATIENCE) {
   const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(path, body === undefined ? {} : post);
-  const result = await response.json();
+  let response, result;
+  try {
+    response = await fetch(path, { ...(body === undefined ? {} : post), signal: AbortSignal.timeout(patience) });
+    result = await response.json();
+  } catch {
+    throw new Error("Shelftalk is not answering. Check that “shelftalk serve” is running, then try again.");
+  }
   if (!response.ok) throw new Error(result.error);
   return result;
 }
+
+// What outlives a reload, or a visit to the other page, in this browser tab.
+export const remembered = {
+  get: (key) => JSON.parse(sessionStorage.getItem(key)),
+  set: (key, value) => sessionStorage.setItem(key, JSON.stringify(value)),
+};
 
 export function speak(text, lang = "en-US") {
   window.speechSynthesis?.cancel();
@@ -30,7 +46,7 @@ export function bar(label, ...parts) {
 }
 
 export const SOURCES = {
-  own_answers: "Its own Q&A",
+  own_answers: "Its Q&A, or the shop’s answers",
   listing: "Its listing",
   reviews: "Its reviews",
   similar_products: "Similar products",

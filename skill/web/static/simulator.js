@@ -1,111 +1,132 @@
-import { $, SOURCES, api, bar, el, speak } from "./common.js";
+import { $, api, el, remembered, speak } from "./common.js";
+import { answerReasons, searchReasons } from "./reasons.js";
 
-let attributes = null;
-let turns = Promise.resolve();
+const ALEXA_WAITS = 8000;
+const KEPT_LINES = 200;
+const NOTHING_SHOWN = { screen: null, titles: [], reasons: [], query: null };
 
-const percent = (share) => `${Math.round(100 * share)}%`;
+let state = remembered.get("conversation") ?? { attributes: null, locale: "en-US", log: [], ...NOTHING_SHOWN };
+let isWaiting = false;
+
 const unescaped = (text) => text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
+// The second click of a double click may land on a button that the first one drew.
+const button = (label, act) => el("button", { onclick: (event) => event.detail > 1 || act() }, label);
 
-function log(className, text) {
-  $("log").append(el("p", { className }, text));
-  $("log").scrollTop = $("log").scrollHeight;
+function qrCode({ path, scale }) {
+  const canvas = el("canvas", { width: 200, height: 200, role: "img", ariaLabel: "QR code of the link" });
+  const pen = canvas.getContext("2d");
+  pen.fillStyle = "white";
+  pen.fillRect(0, 0, 200, 200);
+  pen.scale(2 * scale, 2 * scale);
+  pen.stroke(new Path2D(path));
+  return canvas;
 }
 
 // Product images are left out: the page makes no outside requests.
-function showScreen(screen) {
-  const choices = screen.choices.map(({ place, name }) =>
-    el("button", { onclick: () => send({ touch: place }, `(touches ${unescaped(name)})`) }, `${place}. ${unescaped(name)}`),
-  );
-  $("screen").replaceChildren(
+function screenParts(screen) {
+  if (!screen) return [el("h3", {}, "Shelf Talk")];
+  return [
     el("h3", {}, unescaped(screen.title)),
-    el("p", { className: "verdict" }, screen.verdict),
+    el("p", { className: `verdict ${screen.verdict.toLowerCase().split(" ").at(-1)}` }, screen.verdict),
     ...screen.lines.map((line) => el("p", {}, unescaped(line))),
-    ...choices,
-  );
+    ...(screen.code ? [qrCode(screen.code)] : []),
+    ...screen.choices.map(({ place, id, name }) =>
+      button(`${place}. ${unescaped(name)}`, () => send({ touch: decodeURIComponent(id) }, `(touches ${unescaped(name)})`))),
+  ];
 }
 
-function showTitles(titles) {
-  const marked = (words) => words.flatMap(({ before, word, tag }) => [before, el("span", { className: tag }, word)]);
-  $("titles").replaceChildren(...titles.map((words) => el("p", {}, marked(words))));
-  $("titles-panel").hidden = false;
+// On a device, Alexa takes over, reads the price, and then hands the shopper back.
+function handOverButtons(token) {
+  const endings = { "Alexa adds it": "", "Amazon cannot sell it": "ItemNotEligible", "Amazon fails": "InternalError" };
+  return Object.entries(endings).map(([label, error]) => button(label, () => send({ resume: token, error }, `(${label})`)));
 }
 
-function voterTable(voters) {
-  const head = ["Similar product", "Twin question", "Twin", "CPS", "Weight", "Said"];
-  const rows = voters.map((voter) =>
-    el("tr", {},
-      [voter.name, voter.question, ...[voter.twin, voter.cps, voter.weight].map((n) => n.toFixed(2))].map((cell) => el("td", {}, cell)),
-      el("td", { className: voter.stance }, voter.stance)),
-  );
-  return el("table", {}, el("tr", {}, head.map((name) => el("th", {}, name))), rows);
-}
-
-function showReasons({ source, p_yes: yes, sensitive, voters, evidence }) {
-  const belief = yes === null ? "" : `Belief in yes: ${percent(yes)}.`;
-  const groups = evidence.map((group) =>
-    el("li", {}, el("b", { className: group.stance }, `${group.count} × ${group.stance}: `), group.text,
-      group.question && el("span", { className: "quiet" }, ` (asked: ${group.question})`)),
-  );
-  $("why").replaceChildren(
-    el("div", {},
-      el("p", {}, el("b", {}, `${SOURCES[source]}. `), belief, sensitive && "Sensitive: never a bare yes or no."),
-      belief && bar(belief, ["yes", yes], ["no", 1 - yes]),
-      voters.length > 0 && voterTable(voters),
-      el("ul", {}, groups)),
-  );
-}
-
-function hints({ product, question, results } = {}) {
-  if (question) return ["why", "what else do people say", "which products", "add it to my cart"];
+function hints({ product, asked, results, awaited }) {
+  if (awaited === "option") return [];
+  if (asked) return ["why", "what else do people say", "which products", "add it to my cart"];
   if (product) return ["tell me about it", "how much is it", "go back"];
   return results ? ["the first one", "the cheaper one", "next"] : ["what do you sell", "help"];
 }
 
-function show(turn) {
-  const { directives = [], card } = turn.response.response;
-  attributes = turn.attributes;
-  if (turn.speech) log("skill", turn.speech);
-  if (turn.speech && $("aloud").checked) speak(turn.speech, $("locale").value);
+function draw() {
+  const { log, screen, titles, reasons, query, token, attributes } = state;
+  const marked = (words) => words.flatMap(({ before, word, tag }) => [before, el("span", { className: tag }, word)]);
+  const suggested = hints(attributes ?? {}).map((text) => button(text, () => send({ text })));
+  $("hints").replaceChildren(...(token ? handOverButtons(token) : suggested));
+  $("screen").replaceChildren(...screenParts(screen));
+  $("titles").replaceChildren(...titles.map((words) => el("p", {}, marked(words))));
+  $("titles-panel").hidden = !titles.length;
+  $("why").replaceChildren(...(query ? [searchReasons(query)] : reasons.map(answerReasons)));
+  $("why-panel").hidden = !(query || reasons.length);
+  $("raw").textContent = state.raw ?? "";
+  // Only new lines are added, so that a screen reader reads each once.
+  $("log").append(...log.slice($("log").children.length).map(([className, text]) => el("p", { className }, text)));
+  $("log").scrollTop = $("log").scrollHeight;
+  remembered.set("conversation", { ...state, log: log.slice(-KEPT_LINES) });
+}
+
+function take({ speech, request, response, attributes, titles, reasons, query }) {
+  const { directives = [], card } = response.response;
   const link = card && (card.content ?? card.text).split("\n")[1];
-  if (link) log("quiet", `Card in the Alexa app: ${link}`);
-  const handOver = directives.find((directive) => directive.uri);
-  if (!attributes) log("quiet", handOver ? "On a real device, Alexa now confirms the cart." : "The session has ended.");
-  const drawn = directives.find((directive) => directive.datasources);
-  if (drawn) showScreen(drawn.datasources.screen);
-  if (turn.titles.length) showTitles(turn.titles);
-  if (turn.reasons) showReasons(turn.reasons);
-  if (drawn) $("why-panel").hidden = !turn.reasons;
-  $("hints").replaceChildren(...hints(attributes ?? {}).map((text) => el("button", { onclick: () => send({ text }) }, text)));
-  $("raw").textContent = JSON.stringify({ request: turn.request, response: turn.response }, null, 2);
+  const token = directives.find((directive) => directive.uri)?.token;
+  const screen = directives.find((directive) => directive.datasources)?.datasources.screen;
+  if (speech) state.log.push(["skill", speech]);
+  if (speech && $("aloud").checked) speak(speech, state.locale);
+  if (link) state.log.push(["quiet", `Card in the Alexa app: ${link}`]);
+  if (!attributes) state.log.push(["quiet", token ? "Alexa takes over. Choose how that ends." : "The session has ended."]);
+  const shown = screen ? { screen, titles, reasons, query } : query || reasons.length ? { reasons, query } : {};
+  const isOver = !attributes || request.session.new;
+  state = { ...state, ...(isOver ? NOTHING_SHOWN : {}), ...shown, attributes, token, raw: JSON.stringify({ request, response }, null, 2) };
 }
 
-// One turn at a time, as each needs the session that the last one left.
-function send(action, shown = action.text) {
-  turns = turns
-    .then(() => shown && log("shopper", shown))
-    .then(() => api("/talk", { ...action, attributes, locale: $("locale").value }))
-    .then(show, (error) => log("quiet", `The request failed: ${error.message}`));
-  $("words").focus({ preventScroll: true });
+// One turn at a time, as each needs the session that the last one left. Tells whether it was taken.
+async function send(action, shown = action.text) {
+  if (isWaiting) return false;
+  isWaiting = true;
+  try {
+    const turn = await api("/talk", { ...action, attributes: state.attributes, locale: state.locale }, ALEXA_WAITS);
+    if (shown) state.log.push(["shopper", shown]);
+    take(turn);
+    return true;
+  } catch (error) {
+    state.log.push(["quiet", error.message]);
+    return false;
+  } finally {
+    isWaiting = false;
+    draw();
+    $("words").focus({ preventScroll: true });
+  }
 }
 
-$("form").onsubmit = (event) => {
+function restart() {
+  state = { attributes: null, locale: $("locale").value, log: [], ...NOTHING_SHOWN };
+  $("log").replaceChildren();
+  send({});
+}
+
+$("form").onsubmit = async (event) => {
   event.preventDefault();
-  if ($("words").value.trim()) send({ text: $("words").value });
-  $("words").value = "";
+  const text = $("words").value;
+  if (text.trim() && (await send({ text })) && $("words").value === text) $("words").value = "";
 };
-$("locale").onchange = () => send({});
+$("restart").onclick = $("locale").onchange = restart;
 
 const Recognition = window.SpeechRecognition ?? window.webkitSpeechRecognition;
 $("microphone").hidden = !Recognition;
 $("microphone").onclick = () => {
   window.speechSynthesis?.cancel();
   Object.assign(new Recognition(), {
-    lang: $("locale").value,
+    lang: state.locale,
     onstart: () => ($("microphone").ariaPressed = "true"),
     onend: () => ($("microphone").ariaPressed = "false"),
-    onerror: (event) => log("quiet", `The browser could not listen (${event.error}). You can type instead.`),
+    onerror(event) {
+      state.log.push(["quiet", `The browser could not listen (${event.error}). You can type instead.`]);
+      draw();
+    },
     onresult: (event) => send({ text: event.results[0][0].transcript }),
   }).start();
 };
 
-send({});
+$("locale").value = state.locale;
+if (state.log.length) draw();
+else restart();
