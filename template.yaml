@@ -1,5 +1,7 @@
 AWSTemplateFormatVersion: "2010-09-09"
-Transform: AWS::Serverless-2016-10-31
+# SAM publishes a version only when the function's properties differ as written. The first
+# transform writes the parameters' values into them.
+Transform: [AWS::LanguageExtensions, AWS::Serverless-2016-10-31]
 Description: Shelftalk, the backend of an Alexa shopping skill
 
 Parameters:
@@ -112,6 +114,9 @@ Resources:
               - Effect: Allow
                 Action: s3:GetObject
                 Resource: !Sub "${StoreBucket.Arn}/store/*"
+              - Effect: Allow # without it, an unpublished store looks like a denied one
+                Action: s3:ListBucket
+                Resource: !GetAtt StoreBucket.Arn
               - Effect: Allow
                 Action: dynamodb:PutItem
                 Resource: !GetAtt NotesTable.Arn

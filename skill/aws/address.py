@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from skill.errors import InputError
+from skill.store.digests import current_models, digest
 from skill.store.embedded.manifest import MANIFEST
-from skill.store.marks import current_models, digest
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
-"""Reads a published store from S3, a part at a time."""
+"""Reads a published store from S3, a part at a time, and never a version that is long outdated."""
 
-import hashlib
 import logging
 import shutil
 import tempfile
@@ -12,10 +11,11 @@ from typing import TypeVar
 
 from skill.aws.address import Address
 from skill.aws.clients import AWS_ERRORS, client
+from skill.aws.downloads import download
 from skill.background import in_background
-from skill.errors import DamagedStoreError, StoreError
+from skill.errors import StoreError
+from skill.store.digests import digest
 from skill.store.embedded.manifest import Manifest
-from skill.store.marks import digest
 
 T = TypeVar("T")
 _LOG = logging.getLogger("shelftalk")
@@ -26,7 +26,12 @@ class Bucket:
     """A source whose files are downloaded as needed, checked, and kept within a disk budget."""
 
     def __init__(
-        self, address: str, *, disk_bytes: int = 400 << 20, refresh_seconds: float = 60
+        self,
+        address: str,
+        *,
+        disk_bytes: int = 400 << 20,
+        refresh_seconds: float = 60,
+        stale_seconds: float = 900,
     ) -> None:
         self._address = Address.parse(address)
         self._disk_bytes, self._refresh_seconds = disk_bytes, refresh_seconds
@@ -34,7 +39,8 @@ class Bucket:
         self._lock = threading.Lock()
         self._manifest: Manifest | None = None
         self._update: Future[None] | None = None
-        self._checked = 0.0
+        self._checked = self._confirmed = 0.0  # when S3 was last asked, and last had `_manifest`
+        self._stale_seconds = stale_seconds
         self._downloads: dict[str, tuple[Future[Path], int]] = {}  # least recently wanted first
         self._deadline = float("inf")
 
@@ -54,52 +60,49 @@ class Bucket:
             raise StoreError(f"the store at {self} cannot be read: {error}") from error
 
     def _read_manifest(self) -> None:
-        found = client("s3").get_object(Bucket=self._address.bucket, Key=self._address.manifest_key)
+        asked, s3 = time.time(), client("s3")
+        try:
+            found = s3.get_object(Bucket=self._address.bucket, Key=self._address.manifest_key)
+        except s3.exceptions.NoSuchKey:
+            raise StoreError(
+                f"no store is published at {self} for this release; run `shelftalk publish`"
+            ) from None
         manifest = Manifest.from_json(found["Body"].read(), self)
         if manifest != self._manifest:
             self._start(manifest, manifest.catalog).result()
             self._manifest = manifest
+        self._confirmed = asked
+
+    def _updating(self) -> Future[None]:
+        """Give the update that is under way, or start one."""
+        if self._update is None or self._update.done():
+            self._update, self._checked = in_background(self._read_manifest), time.time()
+        return self._update
 
     def manifest(self) -> Manifest:
         """Give the newest version whose products have arrived, looking again now and then."""
-        update = self._update
-        if update and update.done():
-            if error := update.exception():
+        now = time.time()
+        # An update that was frozen with the function is itself outdated, and needs a second.
+        while self._manifest is None or self._confirmed < now - self._stale_seconds:
+            self._await(self._updating())
+        is_under_way = self._update and not self._update.done()
+        if is_under_way or now - self._checked >= self._refresh_seconds:
+            # Lambda runs only during requests, so each gives the download a little time.
+            done, _ = wait([self._updating()], _WAIT_FOR_UPDATE)
+            for error in filter(None, (update.exception() for update in done)):
                 _LOG.warning("The store was not updated: %s", error)
-            update = None
-        if update is None and (
-            self._manifest is None or time.time() - self._checked >= self._refresh_seconds
-        ):
-            update, self._checked = in_background(self._read_manifest), time.time()
-            wait([update], _WAIT_FOR_UPDATE)
-        self._update = update
-        if self._manifest is None and update:
-            self._await(update)
-        assert self._manifest is not None  # noqa: S101
         return self._manifest
 
-    def _download_file(self, path: Path, mark: str) -> None:
-        body = client("s3").get_object(
-            Bucket=self._address.bucket, Key=self._address.file_key(mark)
-        )["Body"]
-        seen = hashlib.sha256()
-        with path.open("wb") as file:
-            for chunk in body.iter_chunks(1 << 20):
-                seen.update(chunk)
-                file.write(chunk)
-        if seen.hexdigest() != mark:
-            raise DamagedStoreError(self, f"{path.name} fails its checksum")
-
-    def _download(self, folder: Path, marks: dict[str, str]) -> Path:
+    def _download(self, folder: Path, files: dict[str, tuple[int, str]]) -> Path:
         folder.mkdir(exist_ok=True)
         with ThreadPoolExecutor(8) as pool:
-            list(pool.map(lambda name: self._download_file(folder / name, marks[name]), marks))
+            list(pool.map(lambda n: download(self._address, folder / n, *files[n]), files))
         return folder
 
     def _make_room(self, size: int, keep: str) -> None:
-        for key, (download, _) in list(self._downloads.items()):
+        for key, (arrival, _) in list(self._downloads.items()):
             over = sum(used for _, used in self._downloads.values()) + size > self._disk_bytes
-            if download.done() and (download.exception() or (over and not key.startswith(keep))):
+            if arrival.done() and over and not key.startswith(keep):
                 del self._downloads[key]
                 shutil.rmtree(Path(self._folder.name, key), ignore_errors=True)
         if sum(used for _, used in self._downloads.values()) + size > self._disk_bytes:
@@ -111,16 +114,15 @@ class Bucket:
         files = {name: manifest.files[name] for name in manifest.files_of(part)}
         key, size = f"{part}-{digest(files)}", sum(size for size, _ in files.values())
         with self._lock:
-            download = self._downloads.get(key, (None, 0))[0]
-            if download is None or (download.done() and download.exception()):
+            arrival = self._downloads.get(key, (None, 0))[0]
+            if arrival is None:
                 self._make_room(size, keep=manifest.catalog)
-                marks = {name: mark for name, (_, mark) in files.items()}
-                download = in_background(
-                    lambda: self._download(Path(self._folder.name, key), marks)
-                )
+            if arrival is None or (arrival.done() and arrival.exception()):
+                folder = Path(self._folder.name, key)
+                arrival = in_background(lambda: self._download(folder, files))
             self._downloads.pop(key, None)
-            self._downloads[key] = download, size
-        return download
+            self._downloads[key] = arrival, size
+        return arrival
 
     def fetch(self, manifest: Manifest, part: str) -> Path:
         """Download a part, unless it is here."""

@@ -10,11 +10,11 @@ from skill.errors import InputError
 from skill.inference.sessions import load
 from skill.inference.vocabulary import vocabulary
 from skill.store.embedded.store import LatestStore
-from skill.store.homes import home_at, is_database
 from skill.store.interface import Latest
 from skill.store.journal import Journal
-from skill.voice.alexa import Skill
-from skill.voice.turn import Reply
+from skill.store.locations import is_database, storage_at
+from skill.voice.alexa.skill import Skill
+from skill.voice.dialogue.turn import Reply
 
 _STORE_SECONDS = 5.0  # of Alexa's eight; a note may take one more
 
@@ -56,15 +56,15 @@ def _open(place: str) -> tuple[Latest, Journal | None, Callable[[float], None]]:
     if place.startswith("arn:") or is_database(place):
         from skill.aws.secret import secret_parameters
         from skill.store.postgres.connections import Database
-        from skill.store.postgres.home import DatabaseHome
+        from skill.store.postgres.storage import DatabaseStorage
 
-        home = (
-            DatabaseHome.at(place)
+        storage = (
+            DatabaseStorage.at(place)
             if is_database(place)
-            else DatabaseHome(Database(lambda: secret_parameters(place), place))
+            else DatabaseStorage(Database(lambda: secret_parameters(place), place))
         )
-        return home, home.journal, home.database.allow
-    return home_at(place), None, lambda _: None
+        return storage, storage.journal, storage.database.allow
+    return storage_at(place), None, lambda _: None
 
 
 class Function:
@@ -81,11 +81,25 @@ class Function:
             from skill.aws.table import TableJournal
 
             journal = TableJournal(table)
+        needed = {"s3": place.startswith("s3://"), "secretsmanager": place.startswith("arn:")}
+        for service in (name for name, used in (needed | {"dynamodb": table}).items() if used):
+            from skill.aws.clients import prepare
+
+            prepare(service)
         self._replies: list[Reply | None] = []
         skill_id = environment.get("SHELFTALK_SKILL_ID") or None
         self._skill = Skill(store, journal, skill_id, self._replies.append)
-        vocabulary("wordpiece")
-        for model in ("encoder", "interpreter", "twin_head", "matcher", "cps", "equivalence"):
+        for name in ("wordpiece", "unigram"):
+            vocabulary(name)
+        for model in (
+            "encoder",
+            "interpreter",
+            "twin_head",
+            "judge",
+            "cps",
+            "equivalence",
+            "ranker",
+        ):
             load(model)
 
     def __call__(self, event: Mapping[str, Any]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from skill.errors import StoreError
 from skill.store.journal import KEPT_DAYS, Note, oldest_kept
 
 _WAIT_SECONDS = 1.0
+_TEXTS = ("kind", "product", "question", "reply", "evidence")
 
 
 class TableJournal:
@@ -21,7 +22,7 @@ class TableJournal:
         """Keep a note, or give up in time for the shopper's reply."""
         item = {
             "id": {"S": secrets.token_hex(16)},  # unlike `random`, not shared by SnapStart copies
-            **{name: {"S": getattr(note, name)} for name in ("kind", "product", "question")},
+            **{name: {"S": getattr(note, name)} for name in _TEXTS},
             "time": {"N": str(note.time)},
             "expires": {"N": str(note.time + KEPT_DAYS * 86_400)},
         }
@@ -48,7 +49,7 @@ class TableJournal:
         except AWS_ERRORS as error:
             raise StoreError(f"cannot read table {self._table}: {error}") from error
         notes = (
-            Note(i["kind"]["S"], i["product"]["S"], i["question"]["S"], int(i["time"]["N"]))
+            Note(time=int(i["time"]["N"]), **{name: i[name]["S"] for name in _TEXTS if name in i})
             for i in items
         )
         return [note for note in notes if note.time >= oldest_kept()]
