@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 __all__ = ["Answer", "ShelftalkError", "Shop", "build", "consolidate", "remove", "shorten"]
 
 # Imported on first use: the Lambda function has neither the time nor the importers for them all.
-_HOMES = {
+_MODULES = {
     "Answer": "shop",
     "ShelftalkError": "errors",
     "Shop": "shop",
@@ -26,6 +26,6 @@ _HOMES = {
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        if name not in _HOMES:
+        if name not in _MODULES:
             raise AttributeError(f"module 'skill' has no attribute {name!r}")
-        return getattr(import_module(f"skill.{_HOMES[name]}"), name)
+        return getattr(import_module(f"skill.{_MODULES[name]}"), name)

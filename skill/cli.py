@@ -1,5 +1,6 @@
 """The `shelftalk` command. Each subcommand imports only what it needs, to start quickly."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ import click
 
 import skill
 from skill.batch import input_lines, print_line, run_batch
-from skill.errors import InputError, MissingStoreError, ShelftalkError
+from skill.errors import InputError, MissingExtraError, ShelftalkError
 
 _PATH = click.Path(path_type=Path)
 _STORE_HELP = "A folder, or postgresql://..."
@@ -43,7 +44,9 @@ def main() -> None:
 @click.option("--replace", is_flag=True, help="Drop the records that FILES lack.")
 @click.option("--map", "maps", multiple=True, metavar="FIELD=COLUMN", help="Name a field's column.")
 @click.option("--currency", metavar="CODE", help="For prices that name none, such as USD.")
-@click.option("--cart-link", metavar="URL", help="A link that fills your cart, with {id} in it.")
+@click.option(
+    "--cart-link", metavar="URL", help="A link that fills your cart, with {variant}, {sku} or {id}."
+)
 @click.option("--product-link", metavar="URL", help="A link to a product's page, with {id} in it.")
 @click.option("--skipped", type=_PATH, metavar="FILE", help="Write skipped rows to a new CSV file.")
 @_on_cluster
@@ -193,13 +196,34 @@ def serve(
 
 
 @main.command()
+@_reads_store
+@click.option("--port", type=click.IntRange(0, 65535), help="Serve HTTP here, not standard input.")
+@click.option("--host", default="127.0.0.1", help="Any but loopback needs SHELFTALK_MCP_TOKEN.")
+def mcp(store: str | None, port: int | None, host: str) -> None:
+    """Serve the shop to an assistant, by the Model Context Protocol."""
+    try:
+        from skill.mcp.http import serve_http
+        from skill.mcp.tools import server_for
+    except ImportError as error:
+        raise MissingExtraError("mcp") from error
+
+    if port is None and host != "127.0.0.1":
+        raise InputError("--host needs --port")
+    server = server_for(skill.Shop(store))
+    if port is None:
+        server.run()
+    else:
+        serve_http(server, host, port, os.environ.get("SHELFTALK_MCP_TOKEN", ""))
+
+
+@main.command()
 @click.argument("destination", metavar="s3://BUCKET/PREFIX")
 @_needs_store
 def publish(destination: str, store: str) -> None:
     """Upload a store for the Lambda function, which picks it up within a minute."""
     from skill.aws.publishing import publish as upload
 
-    uploaded = upload(skill.Shop(store).home, destination, progress=True)
+    uploaded = upload(skill.Shop(store).storage, destination, progress=True)
     click.echo(f"Published to {destination}; {uploaded} files were new.")
 
 
@@ -210,7 +234,7 @@ def evaluate(store: str | None) -> None:
     from skill.merchant.evaluation import evaluate as measure
     from skill.merchant.reports import evaluation_lines
 
-    click.echo("\n".join(evaluation_lines(measure(skill.Shop(store).home.get(), progress=True))))
+    click.echo("\n".join(evaluation_lines(measure(skill.Shop(store).storage.get(), progress=True))))
 
 
 @main.command()
@@ -218,14 +242,30 @@ def evaluate(store: str | None) -> None:
 @click.option("--import", "source", type=_PATH, metavar="FILE", help="Add those of an export.")
 def corrections(store: str, source: Path | None) -> None:
     """Print the merchant's titles and answers as JSON lines, or import them."""
-    from skill.merchant.teaching import export_corrections, read_corrections, teach
-    from skill.store.homes import home_at
+    from skill.indexing.editing import correct
+    from skill.merchant.teaching import export_corrections, read_corrections
 
+    storage = skill.Shop(store).storage
     if source:
-        teach(skill.Shop(store).home, imported := read_corrections(source))
+        correct(storage, imported := read_corrections(source))
         click.echo(f"Imported {len(imported)} corrections.")
     else:
-        if not (home := home_at(store)).exists():
-            raise MissingStoreError(home)
-        for line in export_corrections(home):
+        for line in export_corrections(storage.get().head.overlay):
             print_line(line)
+
+
+@main.command("skill-package")
+@_reads_store
+@click.option("--output", type=_PATH, default="skill-package", show_default=True, metavar="DIR")
+@click.option(
+    "--invocation", metavar="WORDS", help='What follows "Alexa, open".  [default: shelf talk]'
+)
+@click.option("--privacy-policy", metavar="URL", default="", help="Needed to publish the skill.")
+def skill_package(
+    store: str | None, output: Path, invocation: str | None, privacy_policy: str
+) -> None:
+    """Write the Alexa manifest and interaction models for this shop."""
+    from skill.voice.alexa.package import write_package
+
+    write_package(skill.Shop(store).storage.get(), output, invocation, privacy_policy)
+    click.echo(f"Wrote the skill package to {output}.")
