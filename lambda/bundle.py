@@ -3,11 +3,11 @@
 With SHELFTALK_POSTGRES=1, the package also gets the PostgreSQL driver.
 """
 
-import gzip
 import os
 import shutil
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
 _HERE = Path(__file__).parent
@@ -35,6 +35,11 @@ _UNUSED = (
         f"numpy/{name}"
         for name in ("random", "fft", "f2py", "distutils", "_core/include", "_core/lib")
     ),
+    *(f"numpy/{name}" for name in ("polynomial", "testing", "**/_simd.*", "**/*_tests.*")),
+    "botocore/data/*/*/examples-1.json*",
+    "**/*.pxd",
+    "**/*.pyx",
+    "psycopg_binary/**/*.c",
     "rapidfuzz/**/*_x86_64_v*.so",
 )
 _AWS_SERVICES = ("s3", "dynamodb", "secretsmanager")
@@ -62,9 +67,15 @@ def _copy_own_files(package: Path) -> None:
     for path in (path for path in paths if path.is_file() and path.suffix != ".pyc"):
         (copy := package / path.relative_to(_ROOT)).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, copy)
-    judge = package / "models" / "judge.onnx"
-    judge.with_suffix(".onnx.gz").write_bytes(gzip.compress(judge.read_bytes(), 1, mtime=0))
-    judge.unlink()
+
+
+def _pack_models(package: Path) -> None:
+    """Gzip the large models. Weights have no repeats, so Huffman codes alone do best."""
+    for path in (package / "models" / f"{name}.onnx" for name in ("judge", "encoder", "tagger")):
+        packer = zlib.compressobj(wbits=31, memLevel=9, strategy=zlib.Z_HUFFMAN_ONLY)
+        packed = packer.compress(path.read_bytes()) + packer.flush()
+        path.with_suffix(".onnx.gz").write_bytes(packed)
+        path.unlink()
 
 
 def _compile(package: Path) -> None:
@@ -74,7 +85,7 @@ def _compile(package: Path) -> None:
     if python is None or subprocess.run([python, "-V"], capture_output=True).returncode:
         sys.stderr.write("No python3.13 here, so the package has no bytecode, and starts slowly.\n")
         return
-    options = ["-q", "-b", "-j0", "--invalidation-mode", "unchecked-hash"]
+    options = ["-q", "-b", "-o2", "-j0", "--invalidation-mode", "unchecked-hash"]
     subprocess.run([python, "-W", "ignore", "-m", "compileall", *options, package], check=True)
     for source in package.rglob("*.py"):
         if source.parent.name != "lambda":
@@ -82,5 +93,5 @@ def _compile(package: Path) -> None:
 
 
 if __name__ == "__main__":
-    for step in (_install, _copy_own_files, _compile):
+    for step in (_install, _copy_own_files, _pack_models, _compile):
         step(Path(sys.argv[1]))

@@ -12,6 +12,7 @@ from skill.catalog.records import Catalog
 from skill.catalog.summary import Summary
 from skill.errors import InputError, disk_errors
 from skill.indexing.editing import Edit, edit_store
+from skill.indexing.workers import finish
 from skill.store.interface import Storage
 from skill.store.locations import Location, storage_at
 
@@ -44,6 +45,7 @@ def _working_storage(store: Location, *, progress: bool = False) -> Iterator[Sto
 
     with working_copy(os.fspath(store), progress=progress) as storage:
         yield storage
+    finish(storage.identity)
 
 
 def build(
@@ -70,7 +72,7 @@ def build(
         raise InputError("name at least one file to build from")
     given = {"currency": currency, "cart_link": cart_link, "product_link": product_link}
     settings = {name: value for name, value in given.items() if value is not None}
-    edit = Edit(records.apply, records.names(), settings, replace, may_create=bool(paths))
+    edit = Edit(records.apply, records.names(), settings, replace, bool(paths), is_in_s3(store))
     with _working_storage(store, progress=progress) as storage:
         if replace and summary.skipped and storage.exists():
             raise InputError(

@@ -13,7 +13,7 @@ from skill.catalog.rows import column_key
 from skill.catalog.values import text
 from skill.errors import InputError
 from skill.indexing.jobs import ShorteningJob
-from skill.indexing.workers import open_pool, resumable
+from skill.indexing.workers import finish, open_pool, resumable
 from skill.merchant.spreadsheets import write_csv
 from skill.store.locations import Location
 from skill.titles.spoken import ShortTitle
@@ -81,3 +81,4 @@ def shorten_tables(
             transfers.upload(draft, output)
         else:
             draft.replace(output)
+    finish(os.fspath(output))

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable
-from itertools import combinations
+from itertools import combinations, compress
 
 import numpy as np
 
@@ -12,16 +12,19 @@ from skill.answers.vote import FEWEST_VOTERS, likely_voters
 from skill.inference.calibration import CALIBRATION
 from skill.inference.files import MODELS
 from skill.inference.interpreter import interpret
-from skill.inference.sessions import run
+from skill.inference.sessions import Floats, run
+from skill.search.second_opinion import MOST_JUDGED, blended, opinion_of
+from skill.store.index import top
 from skill.titles.naming import kind_likeness
 from skill.titles.tagger import tag_title
 from skill.voice.understanding.meanings import HARD_TO_UNDO
 from training import cps, judge_calibration, ranker, utterances
-from training.data import hold_out, read_blocks, read_examples
+from training.data import hold_out, read_examples
 from training.interpreter import split_dialogues
 from training.judge_calibration import Fitted
 from training.judge_lessons import vector_of
 from training.loop import Options
+from training.searches import written_shops
 from training.thresholds import f_score, for_f_score, for_precision, for_recall
 
 SCORES = MODELS / "scores.json"
@@ -44,17 +47,37 @@ def commands(options: Options) -> Fitted:
     return fitted, {"meaning accuracy": float(np.mean(is_right))}
 
 
+def _second_opinions(trial: ranker.Trial, chances: Floats) -> dict[int, float]:
+    best = top(chances, MOST_JUDGED)
+    return {int(place): opinion_of(trial.products[place], trial.words) for place in best}
+
+
 def searches(options: Options) -> Fitted:
-    """Make the fewest mistakes if nothing fits one search in three, and favour recall in lists."""
-    held = ranker.split_trials(options)[1]
-    chances = [run("ranker", features=trial.features)[0][:, 0] for trial in held]
-    best = np.array([own.max() for own in chances])
+    """Make the fewest mistakes if nothing fits one search in three, and favour recall in lists.
+
+    The judge is asked about the least sure third of the searches that have an answer.
+    """
+    held = [*ranker.trials_in(written_shops()[1], options)]
+    ranked = [run("ranker", features=trial.features)[0][:, 0] for trial in held]
     hopeless = np.array([not trial.labels.any() for trial in held])
-    right = np.array([t.labels[own.argmax(), 0] for own, t in zip(chances, held, strict=True)])
-    found = max(
-        best,
-        key=lambda t: np.mean(best[hopeless] < t) + 2 * np.mean((right * (best >= t))[~hopeless]),
-    )
+    sure = np.quantile(np.array([own.max() for own in ranked])[~hopeless], 1 / 3)
+    opinions = [
+        _second_opinions(trial, own) if own.max() < sure else {}
+        for trial, own in zip(held, ranked, strict=True)
+    ]
+
+    def fitted_at(share: float) -> tuple[float, float, float, list[Floats]]:
+        pairs = zip(ranked, opinions, strict=True)
+        chances = [blended(own, given, share) if given else own for own, given in pairs]
+        best = np.array([own.max() for own in chances])
+        right = np.array([t.labels[own.argmax(), 0] for own, t in zip(chances, held, strict=True)])
+        merits = [
+            (np.mean(best[hopeless] < t) + 2 * np.mean((right * (best >= t))[~hopeless]), t)
+            for t in best
+        ]
+        return *max(merits), share, chances
+
+    _, found, share, chances = max(map(fitted_at, np.linspace(0, 1, 11)), key=lambda f: f[0])
     answered = [
         (own, trial.labels[:, 0])
         for own, trial in zip(chances, held, strict=True)
@@ -63,12 +86,16 @@ def searches(options: Options) -> Fitted:
     shares = np.concatenate([own / own.max() for own, _ in answered])
     listed = for_f_score(shares, np.concatenate([labels for _, labels in answered]) > 0, beta=1.5)
     firsts = [own.max() >= found and labels[own.argmax()] for own, labels in answered]
-    return {"found": found, "listed": listed}, {"first right": float(np.mean(firsts))}
+    nothing = [own.max() < found for own in compress(chances, hopeless)]
+    return (
+        {"sure_match": sure, "judges_share": share, "found": found, "listed": listed},
+        {"first right": float(np.mean(firsts)), "none when none": float(np.mean(nothing))},
+    )
 
 
 def titles(options: Options) -> Fitted:
     """Take four in five pairs of one kind for that, and tell a bare title with the best F1."""
-    shops = (ranker.shop_products(lines) for _, lines in read_blocks("searches"))
+    shops = (shop.products for part in written_shops() for shop in part)
     # A bare name says nothing of its kind, and the vote's category then has to.
     pairs = [
         (a, b)
@@ -116,7 +143,7 @@ _ON_THE_JUDGE = [
 ]
 PARTS: dict[str, list[Callable[[Options], Fitted]]] = {
     "tagger": [titles],
-    "judge": _ON_THE_JUDGE,
+    "judge": [*_ON_THE_JUDGE, searches],
     "encoder": [*_ON_THE_JUDGE, titles],
     "interpreter": [commands],
     "ranker": [searches],

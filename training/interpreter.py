@@ -137,7 +137,7 @@ def train(options: Options) -> None:
     qa, (own, held) = options.data.qa(), split_dialogues()
     single, asked = utterances.single_utterances(), utterances.questions(qa, 1500)
     uses = Counter(word for row in qa for word in row["question"].lower().split())
-    made = utterances.with_other_words(own, options.data.rows("titles/train.*"), 9000)
+    made = utterances.with_other_words(own, options.data.rows("titles/train.*"), 16_000)
     common = {word for word, count in uses.items() if count >= 10}
     made += utterances.misheard(some(own, 2500) + some(single, 4000) + some(asked, 800), common)
     examples, held_examples = (
@@ -151,7 +151,7 @@ def train(options: Options) -> None:
         lambda: [step for group in groups for step in batches(group, 64, model.loss)],
         lambda: model.check(held_examples),
         options,
-        epochs=7,
+        epochs=9,
         rate=2e-3,
     )
     states = [encode_tokens(tokenize_text(text))[1] for text in _REFERENCE_TEXTS]

@@ -20,6 +20,7 @@ _NLI_START = {
     "bearing": ("entailment", "contradiction", "entailment", "neutral"),
     "relation": ("entailment", "contradiction", "neutral"),
     "agreement": ("entailment", "neutral"),
+    "fit": ("entailment", "neutral"),
 }
 
 

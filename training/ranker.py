@@ -12,18 +12,18 @@ from torch.nn import functional
 
 import skill
 from skill.catalog.kinds import head_words
+from skill.catalog.records import Product
 from skill.inference.sessions import Floats
 from skill.search.finder import candidates
 from skill.search.parsing import query_for
 from skill.search.ranking import Sought, features
 from skill.store.finding import Filter
 from skill.text.words import content_words
-from training.data import hold_out, read_blocks, text_key
+from training.data import text_key
 from training.export import export, write_reference
 from training.loop import Options, batches, fit
+from training.searches import WrittenShop, written_shops
 
-_HELD_OUT = 5
-_FIELDS = ("title", "brand", "category", "tags", "variants", "description")
 _MEMBERS = 5
 _STOCKED = (1.0, 0.7)
 
@@ -32,22 +32,11 @@ _STOCKED = (1.0, 0.7)
 class Trial:
     """A search's candidates, and whether each is right, and at least partly so."""
 
-    shop: str
+    words: str
+    products: list[Product]
     features: Floats
     labels: Floats
     has_answer: bool
-
-
-def shop_products(lines: list[tuple[str, str]]) -> list[dict[str, object]]:
-    """Read the products of a block of `searches.txt`."""
-    products = []
-    for label, text in (line for line in lines if line[0] != "s"):
-        fields: dict[str, object] = dict(
-            zip(_FIELDS, map(str.strip, text.split("|")), strict=False)
-        )
-        variants = str(fields.get("variants", "")).split(",")
-        products.append(fields | {"id": label[1:], "variants": [v.strip() for v in variants if v]})
-    return products
 
 
 def _luck(listed: dict[str, object], share: float) -> float:
@@ -56,36 +45,31 @@ def _luck(listed: dict[str, object], share: float) -> float:
     return int(text_key(kind, str(share)), 16) % 100 / 100
 
 
-def _trials(options: Options) -> Iterator[Trial]:
-    for (number, (name, lines)), share in product(enumerate(read_blocks("searches")), _STOCKED):
+def trials_in(shops: list[WrittenShop], options: Options) -> Iterator[Trial]:
+    """Build each shop, whole and in part, and make its searches."""
+    for shop, share in product(shops, _STOCKED):
         # With some kinds gone, their searches find only look-alikes, and must find nothing.
-        products = [p for p in shop_products(lines) if _luck(p, share) < share]
+        products = [p for p in shop.products if _luck(p, share) < share] or shop.products
         stocked = {p["id"] for p in products}
-        (folder := options.checkpoints / "shops" / f"{number}-{share}").mkdir(
-            parents=True, exist_ok=True
-        )
-        (folder / "products.json").write_text(json.dumps(products or shop_products(lines)))
+        folder = options.checkpoints / "shops" / f"{text_key(shop.name)}-{share}"
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "products.json").write_text(json.dumps(products))
         skill.build([folder / "products.json"], folder / "store", replace=True)
         store = skill.Shop(folder / "store").storage.get()
-        for right, partly, words in (text.split(" ", 2) for label, text in lines if label == "s"):
-            query = query_for(store, words)
+        for search in shop.searches:
+            query = query_for(store, search.words)
             if query.options or query.avoid or query.audience or not content_words(query.words):
                 continue  # the labels take no account of filters
             sought = Sought.of(store.products, query)
             if entries := candidates(store.products, sought, query, Filter())[0]:
-                wanted = (right.split(","), f"{right},{partly}".split(","))
-                labels = np.array([[key in ids for ids in wanted] for key in entries], np.float32)
+                wanted = (search.right, search.right | search.partly)
                 yield Trial(
-                    f"{number} {name}",
+                    query.words,
+                    [store.listing(key).product for key in entries],
                     features(sought, [*entries.values()]),
-                    labels,
-                    not stocked.isdisjoint(right.split(",")),
+                    np.array([[key in ids for ids in wanted] for key in entries], np.float32),
+                    not stocked.isdisjoint(search.right),
                 )
-
-
-def split_trials(options: Options) -> tuple[list[Trial], list[Trial]]:
-    """Give the searches to train on, and those of the shops that are held out."""
-    return hold_out(_trials(options), lambda trial: trial.shop, _HELD_OUT)
 
 
 class Ranker(nn.Module):
@@ -130,7 +114,7 @@ class Ranker(nn.Module):
 
 def train(options: Options) -> None:
     """Train and export."""
-    trials, held = split_trials(options)
+    trials, held = ([*trials_in(shops, options)] for shops in written_shops())
     model = Ranker(torch.from_numpy(np.concatenate([trial.features for trial in trials])))
     fit(
         "ranker",

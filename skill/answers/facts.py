@@ -64,8 +64,12 @@ def stock_of(product: Product, currency: str, phrases: Sequence[str]) -> Fact | 
         for_sale = values_of(
             v for v in variants if completed(product, v).availability != "sold_out"
         )
-        return Fact("stock", offer, tuple(" or ".join(for_sale[n][:3]) for n in selection.chosen))
-    named = tuple(values[0] for values in selection.chosen.values())
+        return Fact(
+            "stock",
+            offer,
+            tuple(" or ".join(for_sale[n][:3]) for n in options if n in selection.chosen),
+        )
+    named = tuple(selection.chosen[name][0] for name in options if name in selection.chosen)
     sizes_first = sorted(selection.chosen, key=lambda name: not holds_sizes(options[name]))
     return Fact("stock", offer, named, bool(variants), _instead(product, selection, sizes_first))
 

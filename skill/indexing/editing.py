@@ -13,7 +13,7 @@ from skill.domain import Settings, category_key
 from skill.errors import InputError, MissingStoreError
 from skill.indexing.jobs import read_now
 from skill.indexing.readings import Readings
-from skill.indexing.workers import Workers, open_pool, resumable
+from skill.indexing.workers import Workers, finish, open_pool, resumable
 from skill.store.corrections import Correction
 from skill.store.digests import current_models, digest
 from skill.store.interface import Head, Storage, Store, Writer
@@ -33,6 +33,8 @@ class Edit:
     replace: bool = False
     """Whether it starts from no records."""
     may_create: bool = False
+    is_unpublished: bool = False
+    """Whether the result is lost unless it is then published, so that its readings are kept."""
 
 
 def _settings(old: Settings, changes: dict[str, str]) -> Settings:
@@ -119,6 +121,8 @@ def edit_store(
         with resumable(storage.identity, pool, progress=progress) as workers:
             removed = (key for key in taken if key not in catalog.products)
             _commit(writer, head, catalog, Readings(catalog, old, workers), base, removed)
+        if not edit.is_unpublished:
+            finish(storage.identity)
     return totals
 
 

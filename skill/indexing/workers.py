@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from platformdirs import user_cache_path
@@ -106,18 +107,25 @@ class Workers:
         return result
 
 
+def _results_path(task: str) -> Path:
+    return user_cache_path("shelftalk") / "unfinished" / f"{digest(task, current_models())}.sqlite"
+
+
+def finish(task: str) -> None:
+    """Forget a task's results, once what was made of them is safe."""
+    with suppress(OSError):
+        _results_path(task).unlink()
+
+
 @contextmanager
 def resumable(task: str, pool: Pool, *, progress: bool) -> Iterator[Workers]:
-    """Give workers that pick up where a stopped run of the named task left off."""
-    folder = user_cache_path("shelftalk") / "unfinished"
+    """Give workers that pick up where the named task left off, until `finish` is called."""
+    path = _results_path(task)
     with suppress(OSError):
-        folder.mkdir(0o700, parents=True)
-    path = folder / f"{digest(task, current_models())}.sqlite"
-    can_resume = os.access(folder, os.W_OK)  # a container's storage is often read-only
+        path.parent.mkdir(0o700, parents=True)
+    can_resume = os.access(path.parent, os.W_OK)  # a container's storage is often read-only
     results: DiskDict[str, Any] = DiskDict(str(path) if can_resume else "")
     try:
         yield Workers(pool, results, progress=progress)
     finally:
         results.close()
-    if can_resume:
-        path.unlink(missing_ok=True)

@@ -46,6 +46,10 @@ class Thresholds(msgspec.Struct, frozen=True):
     """A question is taken to be on price, stock, options or rating."""
     command: float
     """Words are acted on as a command that is hard to undo."""
+    sure_match: float
+    """The ranker's best product needs no second opinion."""
+    judges_share: float
+    """The weight of that opinion."""
     found: float
     """A search has found anything."""
     listed: float

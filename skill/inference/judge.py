@@ -18,7 +18,13 @@ RISKS = ("harmless", "particular", "hazard")
 """A particular question is harmless, but only this very model can answer it."""
 ROLES = ("aside", "answer", "caveat", "unfit")
 """What a line is to a quotation. A caveat is a warning, condition, correction or update."""
-HEADS = {"bearing": BEARINGS, "relation": RELATIONS, "risk": RISKS, "agreement": ("same", "other")}
+HEADS = {
+    "bearing": BEARINGS,
+    "relation": RELATIONS,
+    "risk": RISKS,
+    "agreement": ("same", "other"),
+    "fit": ("right", "other"),
+}
 
 _NAME_TOKENS = 24
 _QUESTION_TOKENS = 40
@@ -91,6 +97,12 @@ def agreement_case(question: str, first: str, second: str) -> Case:
     return _case([asked, _pieces(first, LINE_TOKENS)], _pieces(second, LINE_TOKENS))
 
 
+def fit_case(words: str, name: str, lines: Sequence[str]) -> Case:
+    """Make the input for holding a product against a search's words."""
+    read = [_pieces(name, _NAME_TOKENS), *(_pieces(line, _QUESTION_TOKENS) for line in lines)]
+    return _case(read, _pieces(f"it is {words}", _NAME_TOKENS))
+
+
 def judge(case: Case) -> dict[str, Floats]:
     """Give the probabilities of each of `HEADS`, and the lines' `roles`."""
     return dict(zip((*HEADS, "roles"), run("judge", **case.inputs()), strict=True))
@@ -116,3 +128,8 @@ def relation_of(asked: str, stored: str) -> dict[str, float]:
 def agreement_of(question: str, first: str, second: str) -> float:
     """Give the probability that two answers to a question say the same."""
     return float(judge(agreement_case(question, first, second))["agreement"][0])
+
+
+def fit_of(words: str, name: str, lines: Sequence[str]) -> float:
+    """Give the probability that a product is what a search's words ask for."""
+    return float(judge(fit_case(words, name, lines))["fit"][0])

@@ -12,8 +12,10 @@ from skill.search.entries import BUYABLE
 from skill.search.filters import FAR, filters, requiring
 from skill.search.query import ORDERS, Query
 from skill.search.ranking import Sought, chances
+from skill.search.second_opinion import MOST_JUDGED, blended, opinion_of
 from skill.search.tags import has_terms
 from skill.store.finding import Filter, Products, SearchEntry, described
+from skill.store.index import top
 from skill.store.interface import Store
 from skill.text.thesaurus import related
 from skill.text.words import content_words, term, terms
@@ -49,7 +51,9 @@ def candidates(
     ]
     kind: list[tuple[str, ...]] = [sought.kinds] if sought.kinds else []
     names_a_model = len(query.name.split()) > 1
-    if kind and (query.order or replace(wanted, all_of=wanted.all_of[names_a_model:]) != Filter()):
+    is_narrowed = query.order or replace(wanted, all_of=wanted.all_of[names_a_model:]) != Filter()
+    whole_kind = [sought.groups[n] for n in places if sought.roles[2, n] and sought.holders[n]]
+    if kind and is_narrowed and products.matching(Filter((*kind, *whole_kind)), 1):
         wanted = requiring(wanted, sought.broad_kinds)  # the cheapest snowboard is no binding
     numbers: dict[int, None] = {}
 
@@ -82,28 +86,28 @@ def candidates(
     return products.entries([*numbers]), is_all
 
 
-def _is_what_it_is_for(entry: SearchEntry, sought: Sought) -> bool:
-    return any(has_terms(entry, [group], ("kind", "name")) for group in sought.groups[:-1])
-
-
 def _ranked(
-    products: Products, query: Query, wanted: Filter, sought: Sought | None, least: float
+    store: Store, query: Query, wanted: Filter, sought: Sought | None, least: float
 ) -> Results:
+    products, limits = store.products, thresholds()
     if sought is None:
         measure, falling = ORDERS[query.order] if query.order else (None, False)
         numbers = products.matching(wanted, POOL, measure, falling=falling)
         return Results(products.entries(numbers), len(numbers) < POOL)
     entries, is_all = candidates(products, sought, query, wanted)
-    if sought.lacks_the_thing:  # a snowboard is no wax for one, whatever its listing mentions
-        entries = {k: e for k, e in entries.items() if not _is_what_it_is_for(e, sought)}
     if not entries:
         return Results({})
     right, partly = chances(sought, [*entries.values()]).T
+    # A snowboard is no wax for one, whatever its listing mentions.
+    if right.max() < limits.sure_match or sought.lacks_the_thing:
+        best = {int(n): store.listing([*entries][n]).product for n in top(right, MOST_JUDGED)}
+        opinions = {place: opinion_of(product, query.words) for place, product in best.items()}
+        right = blended(right, opinions, limits.judges_share)
     if right.max() < least:
         return Results({})
     scores = dict(zip(entries, right + partly, strict=True))
     # An order sets the ranking aside, so only what is as good as the best may take part.
-    share = max(thresholds().listed, 0.5 if query.order else 0)
+    share = max(limits.listed, 0.5 if query.order else 0)
     kept = [
         key for key, chance in zip(entries, right, strict=True) if chance >= share * right.max()
     ]
@@ -146,9 +150,11 @@ def search(store: Store, query: Query, *, loosely: bool = False) -> Results:
     products = store.products
     if query == Query():
         return Results({})
-    sought = Sought.of(products, query, loosely=loosely) if content_words(query.words) else None
+    if query.words and not content_words(query.words):
+        return Results({})
+    sought = Sought.of(products, query, loosely=loosely) if query.words else None
     least = thresholds().found / (4 if loosely else 1)
-    every = (_ranked(products, query, wanted, sought, least) for wanted in filters(products, query))
+    every = (_ranked(store, query, wanted, sought, least) for wanted in filters(products, query))
     found = next((results for results in every if results.entries), Results({}))
     entries = found.entries
     keys = [

@@ -6,6 +6,7 @@ from skill.catalog.options import is_size, option_words
 from skill.search.entries import facet
 from skill.search.query import Query
 from skill.store.finding import Filter, Products, SearchEntry
+from skill.text.thesaurus import is_listed
 from skill.text.words import WORDS, content_words, term
 
 _MOSTLY = 0.6  # of the products that have a word at all
@@ -80,6 +81,9 @@ def corrected(products: Products, query: Query, key_words: str) -> Query:
             return Query(name=key_words)
         if not query.words and mostly(products, "by", words) == words:
             return Query(name=key_words)
+    named = [*map(term, content_words(query.name))]
+    if named and all(map(is_listed, named)) and not products.frequencies(named):
+        query = replace(query, name="", kind=f"{query.name} {query.kind}".strip())  # "rucksack"
     others = [*query.features.split(), *query.kind.split()[:-1]]
     brands = mostly(products, "by", [word for word in others if word.isalpha()])
     features, kind = (

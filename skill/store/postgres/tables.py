@@ -56,7 +56,7 @@ ON CONFLICT (term) DO UPDATE SET products = terms.products + excluded.products
 
 def question_digest(question: ReadQuestion) -> int:
     """Name a question and its answers, whichever product they belong to."""
-    return int(digest(question.text, question.record.answers)[:15], 16)
+    return int(digest(question.text, question.record.texts)[:15], 16)
 
 
 class Tables:
@@ -119,20 +119,21 @@ class Tables:
     def _put_questions(self, category: int, items: Sequence[tuple[int, Written]]) -> None:
         """Write only the questions that differ, so that the others stay in the HNSW graph."""
         statement = (
-            "SELECT product, category, fingerprint, row FROM questions"
+            "SELECT product, category, fingerprint, answers, row FROM questions"
             " WHERE product = ANY(?::bigint[])"
         )
-        stored = {r[:3]: r[3] for r in self.query(statement, [number for number, _ in items])}
+        stored = {r[:4]: r[4] for r in self.query(statement, [number for number, _ in items])}
         rows = []
         for number, item in items:
             page = item.page
             for read, vector in zip(page.questions, page.question_vectors, strict=True):
-                if stored.pop(key := (number, category, question_digest(read)), None) is None:
+                key, packed = (number, category, question_digest(read)), pack_question(read)
+                if stored.pop((*key, packed[4]), None) is None:
                     vote = None if math.isnan(read.yes_share) else read.yes_share
-                    rows.append((*key, vote, as_binary(vector), *pack_question(read)))
+                    rows.append((*key, vote, as_binary(vector), *packed))
         self.query("DELETE FROM questions WHERE row = ANY(?::bigint[])", [*stored.values()])
         self.copy("questions", _QUESTION_COLUMNS, rows)
-        self.changes.update(place for _, place, _ in stored)
+        self.changes.update(place for _, place, *_ in stored)
         self.changes[category] += len(rows)
 
     def _numbers(self, ids: list[str]) -> dict[int, int]:

@@ -153,7 +153,7 @@ class _Utterance:
         words = " ".join(self.meant.tagged("feature", "aspect")).split()
         return " ".join(word for word in words if word not in skipped)
 
-    def compare(self, *, is_question: bool = False) -> Command:
+    def compare(self, meaning: str) -> Command:
         spans, words, grammar = self.meant.spans, self.meant.words, self.locale.grammar
         groups = self.namings()
         named = (group for group in groups if group[0].tag != "kind" or len(groups) > 1)
@@ -168,10 +168,9 @@ class _Utterance:
         order = next((span.tag for span in spans if span.tag in ORDERS), None)
         if words[0] in grammar["comparing"] and (aspect := self._aspect()):
             question = self.locale.hear["forms"]["aspect"].format(words=aspect)
-        elif self.names_two() and (
-            is_question or (feature and words[0] not in grammar["choosing"])
-        ):
-            question = self.bare()
+        elif self.names_two() and meaning != "difference":
+            is_a_choice = words[0] in grammar["choosing"] or {*words} & {*grammar["comparing"]}
+            question = question if meaning == "compare" and is_a_choice else self.bare()
         return commands.Compare(references, order, question, self.is_overall())
 
 
@@ -215,8 +214,10 @@ def _command(said: _Utterance, meaning: str) -> Command:
     if meaning in ("browse", "brands"):
         query = said.only("kind", "men", "women", "kids").query()
         return commands.Browse("kind" if meaning == "browse" else "brand", query)
+    if meaning in ("compare", "difference"):
+        return said.compare(meaning)
     if meaning in ("question", *TOPICS):
-        return said.compare(is_question=True) if said.names_two() else said.ask(meaning)
+        return said.compare(meaning) if said.names_two() else said.ask(meaning)
     if meaning in ("describe", "full_name"):
         return commands.Tell(meaning, said.reference(), key_words(said.meant))  # type: ignore[arg-type]
     with_words: dict[str, Callable[[], Command]] = {
@@ -225,8 +226,6 @@ def _command(said: _Utterance, meaning: str) -> Command:
         "buy": said.buy,
         "maybe_buy": lambda: said.buy(is_sure=False),
         "option": said.choose,
-        "compare": said.compare,
-        "difference": said.compare,
     }
     return with_words[meaning]() if meaning in with_words else commands.Plain(meaning)
 
