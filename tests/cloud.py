@@ -13,10 +13,17 @@ from tests.servers import serving
 
 @pytest.fixture
 def aws(monkeypatch):
-    """Set `hang` or `deny` to a test of the WSGI environment to fail those requests."""
+    """Set `hang` or `deny` to a test of the WSGI environment to fail those requests.
+
+    `cut_after` breaks each download after that many bytes.
+    """
     name, released = uuid.uuid4().hex, threading.Event()
     cloud = SimpleNamespace(
-        name=name, address=f"s3://{name}/store", hang=lambda _: False, deny=lambda _: False
+        name=name,
+        address=f"s3://{name}/store",
+        hang=lambda _: False,
+        deny=lambda _: False,
+        cut_after=None,
     )
     moto = DomainDispatcherApplication(create_backend_app)
 
@@ -26,6 +33,10 @@ def aws(monkeypatch):
         if cloud.deny(environ):
             start_response("403 Forbidden", [("Connection", "close")])
             return [b""]
+        if cloud.cut_after and "/files/" in environ["PATH_INFO"]:
+            closing = [("Connection", "close")]
+            body = moto(environ, lambda status, headers: start_response(status, headers + closing))
+            return [b"".join(body)[: cloud.cut_after]]
         return moto(environ, start_response)
 
     with serving(app) as endpoint:

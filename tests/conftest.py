@@ -36,6 +36,14 @@ def _own_cache(tmp_path_factory):
     os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
 
 
+@pytest.fixture(autouse=True)
+def _no_apology(request, caplog):
+    yield
+    logged = [record.getMessage() for record in caplog.get_records("call")]
+    if not request.node.get_closest_marker("apologises"):
+        assert not [message for message in logged if message.startswith("A request failed")]
+
+
 @pytest.fixture(scope="session")
 def demo_folder():
     return demo_store()
@@ -63,7 +71,7 @@ def postgres():
 def demo_database(postgres, demo):
     """The name of a database that holds the demo shop, for tests to copy."""
     name = postgres.new_database()
-    skill.build(FILES, postgres.address(name), **vars(demo.home.get().settings))
+    skill.build(FILES, postgres.address(name), **vars(demo.storage.get().settings))
     return name
 
 

@@ -7,10 +7,12 @@ import signal
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
+from skill.store.locations import storage_at
 from tests.servers import free_port
 
 PASSWORD = "open-sesame"
@@ -24,10 +26,10 @@ class Postgres:
             pytest.skip("needs PostgreSQL with pgvector: source .ci/tools")
         self.port, self._names = free_port(), (f"shop{n}" for n in itertools.count())
         self._folder = Path(tempfile.mkdtemp(prefix="shelftalk-postgres-"))
-        self._user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
+        self.user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
         (self._folder / "password").write_text(PASSWORD)
-        if self._user:
-            shutil.chown(self._folder, self._user)
+        if self.user:
+            shutil.chown(self._folder, self.user)
         self._run(
             "initdb", "-N", "-U", "shop", "-A", "scram-sha-256", "--pwfile=password", "-E", "UTF8"
         )
@@ -38,7 +40,7 @@ class Postgres:
     def _run(self, program, *arguments):
         command = [Path(os.environ["POSTGRES_BIN"], program), "-D", "data", *arguments]
         subprocess.run(
-            command, cwd=self._folder, user=self._user, check=True, stdout=subprocess.DEVNULL
+            command, cwd=self._folder, user=self.user, check=True, stdout=subprocess.DEVNULL
         )
 
     def control(self, action, mode="fast"):
@@ -69,6 +71,30 @@ class Postgres:
         self.execute("postgres", ending)
         self.execute("postgres", f"CREATE DATABASE {name} TEMPLATE {template}")
         return name
+
+
+@contextmanager
+def pooler(server, database):
+    """Give a database's address through PgBouncer, which resets a connection after each transaction."""
+    if not (program := shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")):
+        pytest.skip("needs PgBouncer: source .ci/tools")
+    port = free_port()
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder).chmod(0o755)
+        (settings := Path(folder, "pgbouncer.ini")).write_text(
+            f"[databases]\n{database} = host=127.0.0.1 port={server.port} user=shop password={PASSWORD}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            "auth_type = any\npool_mode = transaction\nserver_round_robin = 1\n"
+            "server_reset_query_always = 1\n"
+        )
+        process = subprocess.Popen([program, "-q", settings], user=server.user)
+        try:
+            address = f"postgresql://shop@127.0.0.1:{port}/{database}"
+            storage_at(address).exists()  # waits until it listens
+            yield address
+        finally:
+            process.kill()
+            process.wait()
 
 
 class Cluster:

@@ -1,6 +1,6 @@
 import pytest
 
-from skill.inference import encoder, matcher, sessions
+from skill.inference import judge
 from skill.inference.encoder import encode, encode_answered
 
 MUG = {"id": "mug", "title": "Norvane Travel Mug", "category": "mugs"}
@@ -67,7 +67,7 @@ def test_a_listing_that_says_otherwise_makes_it_mixed(demo):
 @pytest.mark.parametrize(
     ("product", "question", "source", "words"),
     [
-        ("swift", "how long is the cord", "listing", "the cord length is 30 inches"),
+        ("swift", "how long is the cord", "listing", "cord length: 30 inches"),
         ("hush", "how much do they weigh", "listing", "250 grams"),
         ("breeze", "how much does it weigh", "listing", "13 pounds"),
         ("breeze", "do the wheels rattle", "reviews", "A reviewer wrote"),
@@ -92,7 +92,7 @@ def test_a_price_never_comes_from_an_owner(shop_of):
 def test_similar_products_vote(demo):
     answer = demo.ask("breeze", "is the seat fabric machine washable")
     assert (answer.verdict, answer.source) == ("yes", "similar_products")
-    assert answer.speech.startswith("Probably yes. Nobody has answered that about the Larkwheel")
+    assert answer.speech.startswith("Probably yes. I found no answer for the Larkwheel")
     assert all(item.product != "breeze" for item in answer.evidence)
 
 
@@ -131,39 +131,67 @@ def test_a_sensitive_question_is_quoted_shop_first_with_a_warning(demo):
     assert answer.speech.endswith("check the label to be sure.")
 
 
-def record_runs(monkeypatch):
-    """Give a list that gets the model and the token count of each transformer pass."""
-    calls = []
-
-    def run(model, **inputs):
-        calls.extend([(model, len(inputs["types"]))] if "types" in inputs else [])
-        return sessions.run(model, **inputs)
-
-    for module in (encoder, matcher):
-        monkeypatch.setattr(module, "run", run)
-    return calls
-
-
-def test_long_questions_get_fewer_pairs(shop_of, monkeypatch):
-    asked = "does the lid lock when you carry it around in a bag all day long, even when it is full"
-    stored = [("mug", f"{asked} of {drink}?", "Yes.") for drink in ("tea", "coffee", "soup")]
-    shop, calls = shop_of([{"id": "mug"}], stored), record_runs(monkeypatch)
-    shop.ask("mug", asked)
-    assert [model for model, _ in calls].count("matcher") in (1, 2)
+def test_the_judges_work_is_bounded_however_much_there_is_to_read(shop_of, monkeypatch):
+    product = MUG | {
+        "bullets": [f"Feature {n} keeps the lid shut in a bag." for n in range(300)],
+        "reviews": [f"Day {n} and the lid has not leaked." for n in range(300)],
+    }
+    asked = [("mug", f"Does the lid lock on trip {n}?", "Yes it does.") for n in range(40)]
+    shop, tokens, run = shop_of([product], asked), [], judge.run
+    monkeypatch.setattr(judge, "run", lambda m, **x: tokens.append(len(x["words"])) or run(m, **x))
+    shop.ask("mug", "does the lid lock")
+    assert 0 < sum(tokens) < 450
 
 
-def test_a_request_keeps_to_its_budget(demo, monkeypatch):
-    calls = record_runs(monkeypatch)
-    for question in [
-        "can it be folded",
-        "is it ok in the dishwasher",
-        "is a cover for rain in the box",
-    ]:
-        for product in ["breeze", "swift", "metro", "pip"]:
-            calls.clear()
-            demo.ask(product, question)
-            assert [model for model, _ in calls].count("encoder") == 1
-            assert len(calls) <= 4
+def test_all_of_a_questions_answers_count(shop_of):
+    said = ["Yes it does."] * 210 + ["No, it does not."] * 190
+    answer = shop_of([MUG], [("mug", "Does it leak?", *said)]).ask("mug", "does it leak")
+    assert answer.verdict == "mixed"
+    assert "210 said yes and 190 said no" in answer.speech
+
+
+def test_what_one_model_fits_is_never_borrowed(shop_of):
+    cases = [
+        {"id": f"c{n}", "title": f"Brand{n} Phone Case", "category": "cases"} for n in range(5)
+    ]
+    question = "Does it fit the Pixel 7?"
+    shop = shop_of(cases, [(f"c{n}", question, f"Yes, my {n + 1} phones fit.") for n in range(4)])
+    assert shop.ask("c4", question).source == "none"
+
+
+def test_a_vote_is_never_spoken_on_what_is_a_hazard_for_this_product(shop_of):
+    def answer(kind):
+        products = [
+            {"id": f"{kind}{n}", "title": f"Brand{n} {kind}", "category": kind} for n in range(5)
+        ]
+        asked = [
+            (p["id"], "Can I use it indoors?", f"Yes, in all {n + 2} rooms.")
+            for n, p in enumerate(products[1:])
+        ]
+        return shop_of(products, asked).ask(f"{kind}0", "can i use it indoors")
+
+    heater, doormat = answer("Propane Heater"), answer("Doormat")
+    assert (heater.sensitive, heater.source) == (True, "none")
+    assert (doormat.sensitive, doormat.source) == (False, "similar_products")
+
+
+def test_the_shops_answers_are_found_from_any_product_or_none(demo):
+    for product in ("", "swift", "squall"):
+        answer = demo.ask(product, "how many days until my order gets here")
+        assert answer.speech.endswith("Orders arrive in three to five working days.")
+        assert "shop says" in answer.speech
+
+
+def test_reviews_are_summed_up_as_praise_and_complaint(shop_of):
+    said = {
+        "Keeps my coffee hot for hours.": 5,
+        "Coffee stays hot all morning.": 5,
+        "The lid cracked.": 1,
+    }
+    reviews = [{"product": "mug", "review": text, "stars": n} for text, n in said.items()]
+    speech = shop_of([MUG, *reviews]).ask("mug", "what do the reviews say").speech
+    assert speech.startswith("It's rated 3.7 out of 5 stars, from three ratings. Two reviewers")
+    assert speech.endswith("One complained: The lid cracked.")
 
 
 def test_disagreement_on_a_sensitive_question_is_said_first(shop_of):
@@ -187,11 +215,11 @@ def test_with_no_categories_only_products_of_the_kind_are_voters(shop_of):
         "Gaming Headset",
     ]
     questions = [
-        (title, "Does it come in red?", f"Yes, I have {n} red ones.")
+        (title, "Is it easy to clean?", f"Yes, I have washed mine {n} times.")
         for n, title in enumerate(titles[1:], 2)
     ]
     shop = shop_of([{"id": title, "title": title} for title in titles], questions)
-    evidence = shop.ask("Travel Mug", "does it come in red").evidence
+    evidence = shop.ask("Travel Mug", "is it easy to clean").evidence
     assert sum(item.count for item in evidence) == 2
     assert all("Mug" in item.product for item in evidence)
 

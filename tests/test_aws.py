@@ -1,6 +1,9 @@
 """The function against moto's server on loopback, with S3 and DynamoDB failing in turn."""
 
 import json
+import signal
+import subprocess
+import sys
 import time
 
 import pytest
@@ -13,10 +16,10 @@ from skill.aws.publishing import publish
 from skill.aws.table import TableJournal
 from skill.aws.working_copy import working_copy
 from skill.errors import InputError, StoreError
-from skill.merchant.teaching import teach
+from skill.indexing.editing import correct
 from skill.store.corrections import ShopAnswer
 from skill.store.embedded.store import LatestStore
-from skill.voice.conversation import Conversation
+from skill.voice.alexa.conversation import Conversation
 
 UNANSWERED = "does the breeze stroller play music"
 
@@ -29,21 +32,30 @@ def deployed(aws):
 
 
 def test_a_published_store_answers_as_the_local_one(aws, demo):
-    assert publish(demo.home, aws.address) > 0
-    assert publish(demo.home, aws.address) == 0
+    assert publish(demo.storage, aws.address) > 0
+    assert publish(demo.storage, aws.address) == 0
     local = Conversation(demo.skill.handle, attributes={})
     question = "does the breeze stroller fold with one hand"
     assert deployed(aws).say(question).response == local.say(question).response
 
 
 def test_notes_expire_and_nothing_of_the_shopper_is_kept_or_logged(aws, demo, capsys, caplog):
-    publish(demo.home, aws.address)
+    publish(demo.storage, aws.address)
     speech = (
         deployed(aws).say(f"{UNANSWERED} call five five five two one two zero one four two").speech
     )
     assert "passed your question on" in speech
     (item,) = client("dynamodb").scan(TableName=aws.name)["Items"]
-    assert set(item) == {"id", "kind", "product", "question", "time", "expires"}
+    assert set(item) == {
+        "id",
+        "kind",
+        "product",
+        "question",
+        "reply",
+        "evidence",
+        "time",
+        "expires",
+    }
     assert int(item["expires"]["N"]) - int(item["time"]["N"]) == 90 * 86_400
     assert [note.question for note in TableJournal(aws.name).notes()] == [
         "does it play music call …"
@@ -54,26 +66,26 @@ def test_notes_expire_and_nothing_of_the_shopper_is_kept_or_logged(aws, demo, ca
 
 
 def test_a_running_function_sees_a_whole_new_version_or_the_old_one(aws, own_demo, write):
-    publish(own_demo.home, aws.address)
+    publish(own_demo.storage, aws.address)
     running = LatestStore(Bucket(aws.address, refresh_seconds=0))
     running.get()
-    skill.build([write([{"id": "mug", "title": "Travel Mug"}])], own_demo.home.folder)
+    skill.build([write([{"id": "mug", "title": "Travel Mug"}])], own_demo.storage.folder)
     aws.deny = lambda environ: (
         environ["REQUEST_METHOD"] == "PUT" and environ["PATH_INFO"].endswith(".json")
     )
     with pytest.raises(StoreError, match="cannot publish"):
-        publish(own_demo.home, aws.address)
+        publish(own_demo.storage, aws.address)
     assert running.get().products.get("mug") is None
     aws.deny = lambda _: False
-    publish(own_demo.home, aws.address)
+    publish(own_demo.storage, aws.address)
     assert any(running.get().products.get("mug") or time.sleep(0.1) for _ in range(100))
     aws.deny = lambda _: True
     assert running.get().products.get("mug")
 
 
 def test_a_changed_file_fails_its_checksum(aws, demo):
-    publish(demo.home, aws.address)
-    manifest = demo.home.get().manifest
+    publish(demo.storage, aws.address)
+    manifest = demo.storage.get().manifest
     size, mark = manifest.files[manifest.categories["kettles"] + ".questions.npy"]
     client("s3").put_object(Bucket=aws.name, Key=f"store/files/{mark}", Body=b"x" * size)
     store = LatestStore(Bucket(aws.address)).get()
@@ -83,8 +95,8 @@ def test_a_changed_file_fails_its_checksum(aws, demo):
 
 
 def test_categories_make_room_for_each_other(aws, demo):
-    publish(demo.home, aws.address)
-    manifest = demo.home.get().manifest
+    publish(demo.storage, aws.address)
+    manifest = demo.storage.get().manifest
     sizes = {
         p: sum(manifest.files[n][0] for n in manifest.files_of(p))
         for p in (manifest.catalog, *manifest.categories.values())
@@ -94,15 +106,16 @@ def test_categories_make_room_for_each_other(aws, demo):
     store = LatestStore(bucket).get()
     root = bucket.fetch(store.manifest, manifest.catalog).parent
     for name in [*manifest.categories] * 2:
-        assert store.category(name).question(0).text
+        assert store.category(name).passages(0, [0])[0].text
         assert sum(path.stat().st_size for path in root.rglob("*.*")) <= budget
 
 
+@pytest.mark.apologises
 @pytest.mark.parametrize("fault", ["hang", "deny"])
 def test_without_s3_the_shopper_gets_an_apology_and_then_service(
     aws, demo, monkeypatch, capsys, fault
 ):
-    publish(demo.home, aws.address)
+    publish(demo.storage, aws.address)
     conversation = deployed(aws)
     setattr(aws, fault, lambda _: True)
     with monkeypatch.context() as patch:
@@ -116,7 +129,7 @@ def test_without_s3_the_shopper_gets_an_apology_and_then_service(
 
 @pytest.mark.parametrize("fault", ["hang", "deny"])
 def test_without_dynamodb_the_answer_comes_and_claims_no_note(aws, demo, fault):
-    publish(demo.home, aws.address)
+    publish(demo.storage, aws.address)
     setattr(aws, fault, lambda environ: "HTTP_X_AMZ_TARGET" in environ)
     speech = deployed(aws).say(UNANSWERED).speech
     assert "I don't know" in speech
@@ -129,8 +142,8 @@ def test_the_function_needs_a_store():
 
 
 def test_a_build_reads_and_writes_s3_and_keeps_what_was_published(aws, own_demo, write):
-    teach(own_demo.home, [ShopAnswer("swift", "Is it loud?", "No, it is quiet.")])
-    publish(own_demo.home, aws.address)
+    correct(own_demo.storage, [ShopAnswer("swift", "Is it loud?", "No, it is quiet.")])
+    publish(own_demo.storage, aws.address)
     rows = write([{"id": "mug", "title": "Travel Mug"}])
     client("s3").upload_file(str(rows), aws.name, "in/rows.jsonl")
     skill.build([f"s3://{aws.name}/in/rows.jsonl"], aws.address)
@@ -156,11 +169,80 @@ def test_a_build_into_s3_never_overwrites_one_that_finished_meanwhile(aws, demo,
         pytest.raises(StoreError, match="cannot publish"),
         working_copy(aws.address, progress=False),
     ):
-        publish(demo.home, aws.address)
+        publish(demo.storage, aws.address)
     assert LatestStore(Bucket(aws.address)).get().products.get("swift")
 
 
 def test_either_store_can_be_published(aws, any_demo, demo):
-    publish(any_demo.home, aws.address)
-    published, records = LatestStore(Bucket(aws.address)).get().records(), demo.home.get().records()
+    publish(any_demo.storage, aws.address)
+    published, records = (
+        LatestStore(Bucket(aws.address)).get().records(),
+        demo.storage.get().records(),
+    )
     assert published == records
+
+
+@pytest.mark.apologises
+def test_an_unpublished_store_is_logged_as_that(aws, caplog):
+    assert "something went wrong" in deployed(aws).say("find kettles").speech
+    assert "no store is published" in caplog.text
+
+
+def test_a_download_goes_on_from_where_it_broke(aws, demo):
+    publish(demo.storage, aws.address)
+    aws.cut_after = 100_000
+    store = LatestStore(Bucket(aws.address)).get()
+    assert max(size for size, _ in store.manifest.files.values()) > aws.cut_after
+    assert store.products.get("swift")
+
+
+PRICE_SERVER = """
+import sys
+from skill.aws.bucket import Bucket
+from skill.errors import StoreError
+from skill.store.embedded.store import LatestStore
+bucket = Bucket(sys.argv[1], refresh_seconds=0, stale_seconds=3)
+store = LatestStore(bucket)
+for _ in sys.stdin:
+    bucket.allow(20)
+    try:
+        print(store.get().listing("swift").product.price, flush=True)
+    except StoreError:
+        print("apology", flush=True)
+"""
+
+
+def test_a_function_that_is_frozen_between_requests_never_says_a_long_outdated_price(
+    aws, own_demo, write
+):
+    def reprice(price):
+        skill.build([write([{"id": "swift", "price": price}])], own_demo.storage.folder)
+        publish(own_demo.storage, aws.address)
+
+    def request():
+        process.send_signal(signal.SIGCONT)
+        print(file=process.stdin, flush=True)
+        said = process.stdout.readline().strip()
+        process.send_signal(signal.SIGSTOP)
+        return said
+
+    reprice(1)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", PRICE_SERVER, aws.address], **pipes) as process:
+        try:
+            assert request() == "1.00"
+            reprice(2)
+            aws.hang = lambda environ: (
+                environ["REQUEST_METHOD"] == "GET"
+                and "/files/" in environ["PATH_INFO"]
+                and time.sleep(1)
+            )
+            assert request() in ("1.00", "2.00")  # frozen in mid-download, if it did not wait
+            reprice(3)
+            time.sleep(3)
+            assert request() == "3.00"
+            aws.deny = lambda _: True
+            time.sleep(3.1)
+            assert request() == "apology"
+        finally:
+            process.kill()

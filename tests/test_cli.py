@@ -68,10 +68,11 @@ def test_search_consolidate_and_chat():
 
 
 def test_build_reports_and_lists_skipped_rows(write, tmp_path):
-    file = write("id,title,price,Colour\na,Mug,5,red\n=1+1,Jug,free,blue\n", "p.csv")
+    file = write("id,title,price,Colour\na,Mug,5,red\n=1+1,Jug,free,blue\n,,7,green\n", "p.csv")
     result = run("build", file, "--store", tmp_path / "s", "--skipped", tmp_path / "skipped.csv")
-    assert f"{file}, line 3: price 'free' is not a price" in result.stderr
-    assert "Read 2 rows; skipped 1." in result.stdout
+    assert f"Left out a cell of {file}, line 3: price 'free' is not a price" in result.stderr
+    assert f"Skipped {file}, line 4: id is empty" in result.stderr
+    assert "Read 3 rows; skipped 1." in result.stdout
     assert "Colour" in result.stdout
     assert "Jug" in (tmp_path / "skipped.csv").read_text()
 

@@ -37,8 +37,8 @@ def test_a_worker_killed_in_mid_build_loses_nothing(cluster, demo, any_place, mo
     monkeypatch.setattr(jobs, "read_question", None)  # the models must run on the workers alone
     skill.build(FILES, any_place, scheduler=cluster.address)
     built, local = skill.Shop(any_place), demo
-    assert built.home.get().records() == local.home.get().records()
-    for question in list(local.home.get().questions())[::12]:
+    assert built.storage.get().records() == local.storage.get().records()
+    for question in list(local.storage.get().questions())[::12]:
         got, wanted = (shop.ask(question.product, question.text) for shop in (built, local))
         assert (got.verdict, got.evidence) == (wanted.verdict, wanted.evidence)
 

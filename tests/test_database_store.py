@@ -14,15 +14,16 @@ import skill
 from skill.aws import function
 from skill.aws.clients import client
 from skill.demo import FILES
-from skill.errors import ShelftalkError, StaleStoreError, StoreError
+from skill.errors import ShelftalkError, StoreError
+from skill.indexing.editing import correct
 from skill.inference.encoder import encode
 from skill.store.corrections import ShopAnswer
 from skill.store.journal import Note
-from skill.voice.conversation import Conversation
-from tests.engines import PASSWORD
+from skill.voice.alexa.conversation import Conversation
+from tests.engines import PASSWORD, pooler
 
 pytest.importorskip("psycopg", reason="needs the postgres extra")
-from skill.store.postgres import schema, writing
+from skill.store.postgres import schema, tables
 
 FOLDS = ("breeze", "does it fold flat")
 
@@ -33,23 +34,23 @@ def database(postgres, demo_database):
 
 
 def test_one_more_question_rewrites_nothing_else(postgres, database, write):
-    tables = ("questions", "products", "profiles")
-    versions = " UNION ALL ".join(f"SELECT '{t}', ctid::text FROM shelftalk.{t}" for t in tables)
+    changed = ("questions", "products", "profiles")
+    versions = " UNION ALL ".join(f"SELECT '{t}', ctid::text FROM shelftalk.{t}" for t in changed)
     before = set(postgres.execute(database, versions))
     row = {"product": "swift", "question": "Does it play a tune?", "answer": "No."}
     skill.build([write([row])], postgres.address(database))
     written = set(postgres.execute(database, versions)) - before
-    assert sorted(table for table, _ in written) == sorted(tables)
+    assert sorted(table for table, _ in written) == sorted(changed)
 
 
 def test_a_large_category_is_searched_through_its_own_hnsw_index(postgres, demo, monkeypatch):
-    monkeypatch.setattr(writing, "FEWEST_FOR_HNSW", 5)
+    monkeypatch.setattr(tables, "FEWEST_FOR_HNSW", 5)
     name = postgres.new_database()
     postgres.execute(name, f"ALTER DATABASE {name} SET enable_sort = off")
     skill.build(FILES, postgres.address(name))
 
     def nearest(shop):
-        store = shop.home.get()
+        store = shop.storage.get()
         category = store.category("strollers")
         found = category.index.neighbours(store.listing("breeze").row, encode(FOLDS[1]).vector, 10)
         return sorted(category.question(row).text for row in found.rows)
@@ -68,7 +69,7 @@ def test_a_crash_in_mid_traffic_loses_no_answer_and_no_note(postgres, database):
         while not is_back.is_set():
             assert shop.ask(*FOLDS).verdict == "yes"
             asked.append(f"{name} {len(asked)}")
-            shop.home.journal.add(Note("unanswered", "breeze", asked[-1]))
+            shop.storage.journal.add(Note("unanswered", "breeze", asked[-1]))
         return asked
 
     with ThreadPoolExecutor(2) as pool:
@@ -79,9 +80,10 @@ def test_a_crash_in_mid_traffic_loses_no_answer_and_no_note(postgres, database):
         is_back.set()
         asked = {question for questions in shoppers for question in questions}
     assert asked
-    assert {note.question for note in shop.home.journal.notes()} == asked
+    assert {note.question for note in shop.storage.journal.notes()} == asked
 
 
+@pytest.mark.apologises
 def test_a_silent_server_gets_the_shopper_an_apology(monkeypatch):
     monkeypatch.setattr(function, "_STORE_SECONDS", 0.2)
     with socket.create_server(("127.0.0.1", 0)) as silent:
@@ -113,6 +115,7 @@ def test_no_error_repeats_the_password(postgres, caplog, address):
     assert PASSWORD not in "".join(traceback.format_exception(raised.value)) + caplog.text
 
 
+@pytest.mark.apologises
 @pytest.mark.parametrize("form", ["address", "rds"])
 def test_the_function_takes_its_connection_from_a_secret(aws, postgres, database, form):
     rds = {"host": "127.0.0.1", "port": postgres.port, "dbname": database, "engine": "postgres"}
@@ -123,7 +126,7 @@ def test_the_function_takes_its_connection_from_a_secret(aws, postgres, database
     assert "something went wrong" in conversation.say("find kettles").speech
     client("secretsmanager").put_secret_value(SecretId=arn, SecretString=secret)
     assert "passed your" in conversation.say("does the breeze stroller play music").speech
-    assert len(skill.Shop(postgres.address(database)).home.journal.notes()) == 1
+    assert len(skill.Shop(postgres.address(database)).storage.journal.notes()) == 1
 
 
 def test_a_build_migrates_the_schema_and_a_newer_one_is_refused(
@@ -151,15 +154,35 @@ def test_a_database_of_schema_1_opens_whole_once_a_build_has_indexed_it(postgres
         name,
         f"CREATE SCHEMA shelftalk; SET search_path = shelftalk, public; {tables} {rows.read_text()}",
     )
-    with pytest.raises(StaleStoreError):
+    with pytest.raises(StoreError, match="run `shelftalk build`"):
         skill.Shop(postgres.address(name))
     skill.build([], postgres.address(name))
     shop = skill.Shop(postgres.address(name))
-    assert (shop.home.get().listing("mug").product.price, shop.home.get().settings.currency) == (
+    assert (
+        shop.storage.get().listing("mug").product.price,
+        shop.storage.get().settings.currency,
+    ) == (
         "9.50",
         "USD",
     )
     assert [shop.ask("mug", q).verdict for q in ("does it leak", "is it tall")] == ["no", "yes"]
     assert shop.search("mug")[0].spoken == "Norvane Mug"
-    assert shop.home.corrections.answers() == [ShopAnswer("mug", "Is it tall?", "Yes, very.")]
-    assert [note.question for note in shop.home.journal.notes()] == ["is it heavy"]
+    assert shop.storage.get().head.overlay.answers == (
+        ShopAnswer("mug", "Is it tall?", "Yes, very."),
+    )
+    assert [note.question for note in shop.storage.journal.notes()] == ["is it heavy"]
+
+
+def test_all_works_through_a_transaction_pooler_and_leaves_nothing_set(postgres, write):
+    rows = [write([{"id": f"p{n}", "title": f"Mug {n}"}]) for n in range(3)]
+    with pooler(postgres, postgres.new_database()) as address, ThreadPoolExecutor(3) as pool:
+        list(pool.map(lambda file: skill.build([file], address), rows))
+        shop = skill.Shop(address)
+        correct(shop.storage, [ShopAnswer("p0", "Is it tall?", "Yes, very.")])
+        assert set(pool.map(lambda _: shop.ask("p0", "is it tall").verdict, range(12))) == {"yes"}
+        assert len(shop.search("mug")) == 3
+        assert shop.ask("p1", "is it blue", record=True).verdict == "unknown"
+        assert len(shop.storage.journal.notes()) == 1
+        left = "SELECT current_setting('jit'), count(*) FROM pg_locks WHERE locktype = 'advisory'"
+        with shop.storage.database.session() as connection:
+            assert connection.execute(left).fetchall() == [("on", 0)]

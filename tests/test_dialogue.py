@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from skill.voice.conversation import Conversation
+from skill.voice.alexa.conversation import Conversation
 from tests.alexa_rules import assert_valid
 
 SCRIPTS = {
@@ -12,14 +12,13 @@ SCRIPTS = {
         go back => ^First,
         the second one => What would you like to know
         go back => ^First,
-        find a talking dinosaur shaped kettle => couldn't find a talking dinosaur shaped kettle, but .* First,
-        save that again => couldn't find a talking dinosaur shaped kettle
-        find a lawn mower => couldn't find a lawn mower
+        find a talking dinosaur shaped kettle => couldn't find talking dinosaur shaped kettle, but .* First,
+        save that again => couldn't find talking dinosaur shaped kettle
+        find a lawn mower => couldn't find lawn mower
     """,
     "second thoughts": """
         hi there => Tell me what you're shopping for
         find a kettle => First, Quillby
-        the lightest one => can't tell which one that is. Which one
         what's the difference => ^Quillby.* dollars.* Norvane.* Which one
         the first one => ^The Quillby
         that's too expensive => cheapest first. First, (?!.*Quillby Electric)
@@ -112,7 +111,7 @@ SCRIPTS = {
         would you mind reading that list once more => First, Fieldwren
         i think i fancy the maple pecan ones => ^The Fieldwren.* 15 dollars
         my son has a peanut allergy => check the label
-        i'll have a couple of those => only add one.* sent a link
+        i'll have a couple of those => sent a link that puts two of
         what's the weather like tomorrow => only help with this shop
         right i'm off, see you => ^Goodbye.$
     """,
@@ -136,6 +135,38 @@ SCRIPTS = {
         are they crunchy => ^First, .* Which one do you mean
         thanks a lot you've been helpful => Glad to hear it|welcome
     """,
+    "choosing a size": """
+        find a rain jacket for my husband => ^I found the Harrowfell Squall rain jacket
+        buy it => small, medium, large and extra large. Which size
+        large please => only left in Navy. Shall I add that
+        yes => puts the Harrowfell Squall rain jacket in large, Navy in your cart
+    """,
+    "options in one breath, remembered, and corrected": """
+        find the squall => I found
+        how much is the extra large => 95 dollars
+        buy it in navy => in extra large, Navy in your cart
+        no sorry the olive => in extra large, Olive in your cart
+        order two in the small navy no the olive => two of .* in small, Olive
+    """,
+    "a sold-out variant": """
+        find the squall => I found
+        buy it in large olive => sold out in large, Olive. You can have it in small, medium and extra large
+        medium => in medium, Olive in your cart
+    """,
+    "refining searches the whole shop": """
+        find rain jackets => three matches
+        ladies ones => two matches
+        under a hundred dollars => ^I found the Harrowfell Drizzle
+    """,
+    "comparing two by name": """
+        which is lighter the squall or the drizzle => ^The lighter one is the Harrowfell Drizzle
+        what's the difference between the squall and the tempest => 89 dollars.* 149 dollars
+    """,
+    "browsing": """
+        what do you sell => strollers.* rain jackets
+        what brands of rain jackets do you have => The brand is Harrowfell
+        what's your returns policy => shop says: Yes, within 30 days
+    """,
     "wanting to stop": """
         i want to stop => ^Goodbye.$
     """,
@@ -156,7 +187,7 @@ def test_script(demo, name):
 
 
 def test_first_replies_are_at_most_60_words(demo):
-    questions = {q.text for q in demo.home.get().category("strollers").all_questions()}
+    questions = {q.text for q in demo.storage.get().category("strollers").all_questions()}
     for question in sorted(questions)[::2]:
         conversation = Conversation(demo.skill.handle, attributes={"results": ["breeze"]})
         assert len(conversation.say(f"tell me {question}").speech.split()) <= 60
@@ -190,12 +221,12 @@ def test_feedback_and_unanswered_questions_reach_the_merchant(own_demo):
     ]:
         conversation.say(words)
     assert "told the shop" in conversation.say("that's wrong").speech
-    assert [(note.kind, note.question) for note in own_demo.home.journal.notes()] == [
+    assert [(note.kind, note.question) for note in own_demo.storage.journal.notes()] == [
         ("unanswered", "does it play music"),
         ("helped", "does it fold flat"),
         ("wrong", "does it fold flat"),
     ]
-    assert own_demo.home.journal.counts() == {"none": 1, "own_answers": 1}
+    assert own_demo.storage.journal.counts() == {"none": 1, "own_answers": 1}
 
 
 def test_the_same_title_is_told_apart_by_price(shop_of):
@@ -212,7 +243,8 @@ def test_the_same_title_is_told_apart_by_price(shop_of):
 def test_apl_goes_only_to_screens_and_touch_selects(demo, has_screen):
     conversation = Conversation(demo.skill.handle, has_screen=has_screen)
     listed = conversation.say("find kettles").response
-    assert ("directives" in listed["response"]) == has_screen
+    kinds = [directive["type"] for directive in listed["response"]["directives"]]
+    assert ("Alexa.Presentation.APL.RenderDocument" in kinds) == has_screen
     assert (
         conversation.touch(2).response["sessionAttributes"]["product"]
         == listed["sessionAttributes"]["results"][1]
@@ -235,39 +267,31 @@ def test_a_card_links_to_the_merchants_cart(shop_of, product, link, words):
         [product | {"title": "Travel Mug"}], cart_link="https://shop.example/?add-to-cart={id}"
     ).chat()
     conversation.say("find a mug")
-    exchange = conversation.say("add it to my cart")
+    exchange = conversation.say("buy it in large" if "variants" in product else "add it to my cart")
     assert exchange.response["response"]["card"]["content"].endswith(f"\n{link}")
     assert words in exchange.speech
 
 
-@pytest.mark.parametrize(
-    ("status", "result", "words"),
-    [
-        ("200", None, "in your Amazon cart"),
-        ("200", {"code": "AlexaShopping.NoOffersFound"}, "can't offer"),
-        ("200", {"code": "AlexaShopping.RetryLaterError"}, "try again later"),
-        ("200", {"code": "AlexaShopping.InventedLater"}, "didn't go through"),
-        ("204", None, "haven't added"),
-        ("500", None, "didn't go through"),
-    ],
-)
-def test_shopping_actions_hand_over_and_resume(shop_of, status, result, words):
-    conversation = shop_of(
-        [{"id": "mug", "title": "Travel Mug", "asin": "B000000000", "price": 5}]
-    ).chat()
+@pytest.mark.parametrize("error", ["", "RetryLaterError", "InventedLater", "NoOffersFound"])
+def test_after_a_hand_over_nothing_is_claimed_and_an_ineligible_item_gets_the_link(shop_of, error):
+    mug = {"id": "mug", "title": "Travel Mug", "asin": "B000000000", "price": 5}
+    conversation = shop_of([mug], cart_link="https://shop.example/{id}").chat()
     conversation.say("find a mug")
     response = conversation.say("add it to my cart").response["response"]
     assert list(response) == ["directives"]
     (directive,) = response["directives"]
     assert directive["input"] == {"products": [{"asin": "B000000000"}]}
-    cause = {
-        "type": "ConnectionCompleted",
-        "token": directive["token"],
-        "status": {"code": status},
-        "result": result,
-    }
-    assert words in conversation.send({"type": "SessionResumedRequest", "cause": cause}).speech
+    speech = conversation.resume(directive["token"], error).speech
+    assert speech.startswith("I've sent a link" if error == "NoOffersFound" else "What else")
     assert "It's 5." in conversation.say("how much is it").speech
+
+
+@pytest.mark.parametrize(("code", "asin"), [("en-US", "B00000000A"), ("en-GB", "B00000000B")])
+def test_the_asin_is_the_marketplaces_own(shop_of, code, asin):
+    mug = {"id": "mug", "title": "Travel Mug", "asins": {"US": "B00000000A", "GB": "B00000000B"}}
+    conversation = shop_of([mug]).chat(code)
+    conversation.say("find a mug")
+    assert asin in str(conversation.say("buy it").response["response"]["directives"])
 
 
 def test_several_are_handed_over_as_one_and_the_shopper_is_told(shop_of):
@@ -279,15 +303,19 @@ def test_several_are_handed_over_as_one_and_the_shopper_is_told(shop_of):
 
 
 def test_and_something_asks_the_same_of_it_though_a_result_has_that_word(demo):
-    state = {"results": ["raid", "ghost"], "product": "ghost", "question": "does it work with ps5"}
+    state = {
+        "results": ["raid", "ghost"],
+        "product": "ghost",
+        "asked": {"type": "Ask", "question": "does it work with ps5"},
+    }
     conversation = Conversation(demo.skill.handle, attributes=state)
     conversation.say("and xbox")
     assert conversation.attributes["product"] == "ghost"
-    assert conversation.attributes["question"] == "does it work with xbox"
+    assert conversation.attributes["asked"]["question"] == "does it work with xbox"
 
 
 def test_a_first_question_may_name_its_product_anywhere(demo):
     conversation = demo.chat()
     conversation.open()
     conversation.say("can i take the breeze stroller on a plane")
-    assert conversation.attributes["question"] == "can i take it on a plane"
+    assert conversation.attributes["asked"]["question"] == "can i take it on a plane"

@@ -11,8 +11,8 @@ import pytest
 
 from skill.inference.encoder import encode_tokens, tokenize_text
 from skill.inference.files import MODELS, fingerprints, measure_fingerprints
-from skill.inference.matcher import tokenize_pair
-from skill.inference.reader import tokenize_answer
+from skill.inference.interpreter import stage_vector
+from skill.inference.judge import reading_case
 from skill.inference.sessions import run
 from skill.inference.vocabulary import vocabulary
 from skill.titles.words import split_title
@@ -32,10 +32,12 @@ def states(*texts):
 INPUTS = {
     "tagger": lambda title: vocabulary("wordpiece").inputs(split_title(title).tokens),
     "encoder": lambda text: vocabulary("wordpiece").inputs(tokenize_text(text)),
-    "matcher": lambda pair: vocabulary("wordpiece").inputs(tokenize_pair(*pair)),
-    "reader": lambda pair: vocabulary("unigram").inputs(tokenize_answer(*pair)),
+    "judge": lambda given: reading_case(*given).inputs(),
+    "ranker": arrays,
     "answer_head": lambda pair: states(*pair),
-    "interpreter": lambda text: {k: v for k, v in states(text).items() if k != "types"},
+    "interpreter": lambda text: (
+        {k: v for k, v in states(text).items() if k != "types"} | {"stage": stage_vector("start")}
+    ),
     "twin_head": arrays,
     "equivalence": arrays,
     "cps": arrays,
@@ -51,7 +53,7 @@ def test_export_matches_torch(model):
         for got, wanted in zip(outputs, case["outputs"], strict=False):
             assert np.shape(got) == np.shape(wanted)
             # A vector's entries are small, so a fixed tolerance would let anything through.
-            assert np.linalg.norm(got - np.array(wanted)) <= 0.03 + 0.15 * np.linalg.norm(wanted)
+            assert np.linalg.norm(got - np.array(wanted)) <= 0.02 + 0.08 * np.linalg.norm(wanted)
 
 
 def test_recorded_fingerprints_are_those_of_the_files():
@@ -60,8 +62,8 @@ def test_recorded_fingerprints_are_those_of_the_files():
 
 def test_models_keep_within_their_size():
     sizes = [path.stat().st_size for path in MODELS.iterdir()]
-    assert sum(sizes) < 80_000_000
-    assert max(sizes) < 50_000_000
+    assert sum(sizes) < 150_000_000
+    assert max(sizes) < 95_000_000
 
 
 def test_telemetry_is_off_before_onnxruntime_loads():

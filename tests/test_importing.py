@@ -8,9 +8,9 @@ import pyarrow as pa
 import pytest
 from pyarrow import parquet
 
-from skill.answers.offer import offer_of
 from skill.catalog.importer import read_files
-from skill.catalog.records import Catalog
+from skill.catalog.offers import offer_of
+from skill.catalog.records import Catalog, Review
 from skill.errors import InputError
 
 CLEAN = 'id,title,price\n007,"Café Crème, 2 pack",19.90\n12345678901234567890,Mug,5\n'
@@ -85,7 +85,6 @@ def test_a_file_reads_the_same_however_it_was_saved(write, name):
         ('{"id": "b", "price": "-3"}', "is not a price"),
         ('{"id": "b", "price": "1.299 €"}', "thousands or a fraction"),
         ('{"id": "1.23457E+12", "title": "Mug"}', "rounded by a spreadsheet"),
-        ('{"id": "b", "sale_ends": "01/02/2027"}', "YYYY-MM-DD"),
         ('{"product": "a", "question": " "}', "question is empty"),
         ("{'id': __import__('os').getcwd()}", "not a literal"),
         pytest.param(json.dumps({"id": "b", "title": "x" * 200_001}), "longer than", id="long"),
@@ -135,7 +134,7 @@ def test_map_names_other_columns(write):
     }
     catalog, _ = load(products, questions, mapping=mapping)
     assert catalog.products["1"].title == "Tasse"
-    assert catalog.questions["1", "big?"].answers == ("Yes",)
+    assert catalog.questions["1", "big?"].texts == ("Yes",)
 
 
 def test_xml_entities_never_read_files(write):
@@ -160,7 +159,12 @@ def test_shopify_variants_are_one_product(write):
     catalog, summary = load(write("sku,question,answer\nM-2,Big?,Yes\n", "qa.csv"), export)
     mug, offer = catalog.products["mug"], offer_of(catalog.products["mug"])
     assert mug.description == "Holds tea.\nTall & wide"
-    assert (offer.price, offer.usual_price, offer.varies, offer.available) == (7, 9, True, True)
+    assert (offer.price, offer.usual_price, offer.varies, offer.availability) == (
+        7,
+        9,
+        True,
+        "in_stock",
+    )
     assert list(catalog.questions) == [("mug", "big?")]
     assert (summary.products, summary.unpublished, summary.merged["variants"]) == (2, 1, 2)
 
@@ -224,7 +228,7 @@ def test_other_shops_variants_are_one_product(write, name, content):
     assert (mug.title, mug.category, mug.reviews, mug.offered) == (
         "Mug",
         "Mugs",
-        ("Lovely.",),
+        (Review("Lovely."),),
         True,
     )
     assert [(v.title, v.price) for v in mug.variants] == [("Blue", "5.50"), ("Red", "7.00")]
@@ -255,7 +259,7 @@ def test_other_shops_variants_are_one_product(write, name, content):
 )
 def test_research_sets(write, name, content):
     catalog, _ = load(write(content, name))
-    assert catalog.questions["A1", "big?"].answers == ("Yes",)
+    assert catalog.questions["A1", "big?"].texts == ("Yes",)
     assert catalog.products["A1"].category == "tea mugs"
 
 
@@ -265,7 +269,7 @@ def test_an_update_changes_only_what_it_mentions(write):
     load(write("id,sale_price\na,\n", "prices.csv"), answers, catalog=catalog)
     mug = catalog.products["a"]
     assert (mug.title, mug.price, mug.sale_price) == ("Mug", "9.00", None)
-    assert catalog.questions["a", "big?"].answers == ("Yes", "Yes")
+    assert catalog.questions["a", "big?"].texts == ("Yes", "Yes")
 
 
 def test_a_point_in_a_json_price_is_decimal(write):

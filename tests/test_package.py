@@ -13,7 +13,10 @@ import pytest
 import requests
 from requests.adapters import HTTPAdapter, Retry
 
-from skill.voice.conversation import SIMULATOR_SKILL_ID
+from skill.aws.publishing import publish
+from skill.aws.table import TableJournal
+from skill.voice.alexa.conversation import SIMULATOR_SKILL_ID
+from skill.web.local import local_app
 from tests.alexa_rules import assert_valid
 from tests.servers import free_port
 
@@ -25,7 +28,7 @@ EVENTS = {
     "search": "First, ",
     "own-answer": "Yes, according to three owners",
     "vote": "similar products",
-    "cart-result": "in your Amazon cart",
+    "cart-result": "What else would you like to know",
     "session-end": "",
 }
 needs_sam = pytest.mark.skipif(not SAM, reason="needs the SAM CLI: source .ci/tools")
@@ -46,7 +49,10 @@ def built(demo_folder, tmp_path_factory):
     )
     shutil.copytree(demo_folder, checkout / "store", dirs_exist_ok=True)
     subprocess.run(
-        [SAM, "build"], cwd=checkout, env=os.environ | {"PYTHON": sys.executable}, check=True
+        [SAM, "build"],
+        cwd=checkout,
+        env=os.environ | {"PYTHON": sys.executable, "SHELFTALK_POSTGRES": "1"},
+        check=True,
     )
     return checkout / ".aws-sam" / "build" / "SkillFunction"
 
@@ -54,7 +60,7 @@ def built(demo_folder, tmp_path_factory):
 @pytest.fixture(scope="module")
 def handler(demo):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("SHELFTALK_STORE", str(demo.home.folder))
+        patch.setenv("SHELFTALK_STORE", str(demo.storage.folder))
         patch.setenv("SHELFTALK_SKILL_ID", SIMULATOR_SKILL_ID)
         module = importlib.import_module("lambda.handler")
     return lambda name: module.handler(json.loads(event_path(name).read_text()), None)
@@ -115,10 +121,9 @@ def test_event(request, runner, name):
 
 
 def test_the_package_is_small_and_holds_only_what_serving_needs(built):
-    assert sum(path.stat().st_size for path in built.rglob("*")) < 220_000_000
+    assert sum(path.stat().st_size for path in built.rglob("*")) < 245_000_000
     assert not any(
-        (built / name).exists()
-        for name in ("tests", "training", "flask", "torch", "models/reader.onnx")
+        (built / name).exists() for name in ("tests", "training", "flask", "torch", "skill/web")
     )
 
 
@@ -137,3 +142,75 @@ print(function({json.loads(event_path("search").read_text())}))
 @needs_sam
 def test_the_template_passes_the_linter():
     subprocess.run([SAM, "validate", "--lint"], cwd=ROOT, check=True)
+
+
+def test_a_console_correction_reaches_the_built_function_and_its_inbox_comes_back(
+    built, aws, own_demo
+):
+    if not RUNTIME_PYTHON:
+        pytest.skip("needs Lambda's Python: source .ci/tools")
+    console = local_app(own_demo, TableJournal(aws.name)).test_client()
+    console.post(
+        "/console/answers",
+        json={"product": "swift", "question": "Is it loud?", "answer": "No, it purrs."},
+    )
+    publish(own_demo.storage, aws.address)
+    said = [
+        "find the swift kettle",
+        "is it loud",
+        "does it play music",
+        "buy it",
+        "find the lightest rain jacket under 500 grams",
+    ]
+    code = f"""
+import importlib
+from skill.voice.alexa.conversation import Conversation
+handler = importlib.import_module("lambda.handler").handler
+talk = Conversation(lambda event: handler(event, None), has_screen=True)
+print([talk.say(words).speech for words in {said}])
+"""
+    settings = {"SHELFTALK_STORE": aws.address, "SHELFTALK_TABLE": aws.name, "PYTHONPATH": ""}
+    heard = subprocess.check_output(
+        [RUNTIME_PYTHON, "-S", "-c", code], cwd=built, env=os.environ | settings, text=True
+    )
+    assert all(
+        words in heard for words in ("The shop says: No, it purrs", "Scan the code", "Drizzle")
+    )
+    assert [item["wordings"] for item in console.get("/console/inbox").json] == [
+        ["does it play music"]
+    ]
+
+
+TRANSLATE = """
+import json, sys
+from unittest.mock import Mock
+from samcli.lib.cfn_language_extensions.api import process_template
+from samcli.yamlhelper import parse_yaml_file
+from samtranslator.translator.transform import transform
+for given in json.loads(sys.argv[1]):
+    template = json.loads(json.dumps(parse_yaml_file("template.yaml")))
+    template["Resources"]["SkillFunction"]["Properties"]["CodeUri"] = "s3://bucket/same-code"
+    if template["Transform"][0] == "AWS::LanguageExtensions":
+        template = process_template(template, parameter_values=given)
+    resources = transform(template, given, Mock())["Resources"]
+    print(*(name for name, one in resources.items() if one["Type"] == "AWS::Lambda::Version"))
+"""
+
+
+@needs_sam
+def test_a_deploy_that_changes_only_a_parameter_publishes_a_version():
+    usual = {"SkillId": "amzn1.ask.skill.a"}
+    changes = [
+        {},
+        {},
+        {"SkillId": "amzn1.ask.skill.b"},
+        {"StoreIn": "package"},
+        {"SubnetIds": "subnet-1", "SecurityGroupIds": "sg-1"},
+    ]
+    python = Path(SAM).resolve().with_name("python")
+    given = json.dumps([usual | change for change in changes])
+    first, same, *others = subprocess.check_output(
+        [python, "-c", TRANSLATE, given], cwd=ROOT, text=True
+    ).split()
+    assert first == same
+    assert len({first, *others}) == 4

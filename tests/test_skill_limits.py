@@ -10,12 +10,11 @@ from hypothesis import strategies as st
 
 import skill
 from skill.errors import InputError
-from skill.voice import dialogue
-from skill.voice.alexa import ForeignSkillError, Skill
-from skill.voice.conversation import SIMULATOR_SKILL_ID, Conversation
-from skill.voice.interaction_model import interaction_model
+from skill.voice.alexa.conversation import SIMULATOR_SKILL_ID, Conversation
+from skill.voice.alexa.package import write_package
+from skill.voice.alexa.skill import ForeignSkillError, Skill
 from skill.voice.locale import LOCALES, locale
-from skill.voice.utterances import Heard, match, samples
+from skill.voice.understanding.samples import Heard, match, samples
 from tests.alexa_rules import assert_valid
 
 PACKAGE = Path(__file__).parents[1] / "interaction_model"
@@ -95,7 +94,11 @@ def test_merchant_and_customer_text_stays_text(shop_of, filler):
     ]:
         response = conversation.say(words).response
         assert SORRY not in assert_valid(response)
-        shown = [d["datasources"] for d in response["response"].get("directives", [])]
+        shown = [
+            d["datasources"]
+            for d in response["response"].get("directives", [])
+            if "datasources" in d
+        ]
         assert "<" not in json.dumps(shown)
         assert "${" not in json.dumps(shown)
 
@@ -125,34 +128,39 @@ def test_requests_newer_than_the_sdk(demo):
     "attributes", [{"results": "x", "page": "2"}, {"heard": [{}], "product": 7}, {"page": -9}]
 )
 def test_unusable_attributes_are_forgotten(demo, attributes):
-    assert SORRY not in Conversation(demo.skill.handle, attributes=attributes).say("next").speech
+    conversation = Conversation(demo.skill.handle, attributes=attributes | {"answers": 3})
+    assert conversation.say("next").speech == "What are you shopping for?"
+    assert "answers" not in conversation.attributes
 
 
 def test_a_product_removed_in_mid_session(shop_of, write):
     shop = shop_of([{"id": "mug", "title": "Travel Mug"}])
     conversation = shop.chat()
     conversation.say("find a mug")
-    skill.build([write([{"id": "jug", "title": "Milk Jug"}])], shop.home.folder, replace=True)
+    skill.build([write([{"id": "jug", "title": "Milk Jug"}])], shop.storage.folder, replace=True)
     assert "no longer in the shop" in conversation.say("is it big").speech
     assert "Milk Jug" in conversation.say("find a jug").speech
 
 
 def test_only_our_skill_id_is_served(demo):
     request = demo.chat().open().request
-    assert "Welcome" in assert_valid(Skill(demo.home, skill_id=SIMULATOR_SKILL_ID).handle(request))
+    assert "Welcome" in assert_valid(
+        Skill(demo.storage, skill_id=SIMULATOR_SKILL_ID).handle(request)
+    )
     with pytest.raises(ForeignSkillError):
-        Skill(demo.home, skill_id="amzn1.ask.skill.other").handle(request)
+        Skill(demo.storage, skill_id="amzn1.ask.skill.other").handle(request)
     with pytest.raises(InputError):
         demo.skill.handle({"hello": 1})
 
 
+@pytest.mark.apologises
 def test_an_internal_error_is_an_apology_logged_without_the_shoppers_words(
     demo, monkeypatch, caplog
 ):
-    def fail(turn, heard):
-        raise ValueError(heard.value)
+    def fail(turn, command):
+        raise ValueError(command.words)
 
-    monkeypatch.setattr(dialogue, "respond", fail)
+    monkeypatch.setattr("skill.voice.alexa.skill.act", fail)
     with caplog.at_level(logging.INFO):
         assert SORRY in assert_valid(demo.chat().say("find private things").response)
     assert "ValueError" in caplog.text
@@ -160,10 +168,10 @@ def test_an_internal_error_is_an_apology_logged_without_the_shoppers_words(
 
 
 @pytest.mark.parametrize("code", LOCALES)
-def test_the_shipped_model_is_the_matchers(code):
-    language = locale(code)
-    shipped = json.loads((PACKAGE / "interactionModels" / "custom" / f"{code}.json").read_text())
-    assert shipped == interaction_model(language)
+def test_the_shipped_model_is_the_matchers(demo, tmp_path, code):
+    language, name = locale(code), f"interactionModels/custom/{code}.json"
+    write_package(demo.storage.get(), tmp_path, None, "")
+    assert (PACKAGE / name).read_text() == (tmp_path / name).read_text()
     for name, group in samples(language).items():
         for sample in group:
             assert set(sample) <= set("abcdefghijklmnopqrstuvwxyz '{}")
@@ -175,14 +183,37 @@ def test_the_manifests_example_phrases_work(demo, code):
     listed = json.loads((PACKAGE / "skill.json").read_text())["manifest"]["publishingInformation"]
     for phrase in listed["locales"][code]["examplePhrases"]:
         exchange = demo.chat(code).say(phrase)
-        assert "Welcome" in exchange.speech or "First, " in exchange.speech
+        assert "Welcome" in exchange.speech or "stroller" in exchange.speech.lower()
 
 
 def test_the_opening_word_reaches_the_answerer():
     assert match(locale(), "Okay, DOES it float?") == Heard("AskDoesIntent", "query", "it float")
 
 
+@pytest.mark.apologises
 def test_stop_works_with_no_store(own_demo):
-    (own_demo.home.folder / "store.json").unlink()
+    (own_demo.storage.folder / "store.json").unlink()
     assert SORRY in own_demo.chat().say("find kettles").speech
     assert own_demo.chat().say("stop").speech == "Goodbye."
+
+
+def test_the_package_is_written_for_this_shop(shop_of, tmp_path):
+    store = shop_of(
+        [{"id": "a", "title": "Otter", "brand": "Tornby", "category": "Kayaks"}]
+    ).storage.get()
+    write_package(store, tmp_path / "out", "river shop", "https://shop.example/privacy")
+    manifest = json.loads((tmp_path / "out" / "skill.json").read_text())["manifest"]
+    phrases = manifest["publishingInformation"]["locales"]["en-US"]["examplePhrases"]
+    assert phrases[-1] == "Alexa, ask river shop to find kayaks"
+    assert manifest["privacyAndCompliance"]["allowsPurchases"] is False
+    assert (
+        "tornby otter kayak" in (tmp_path / "out/interactionModels/custom/en-US.json").read_text()
+    )
+    with pytest.raises(InputError, match="wake word"):
+        write_package(store, tmp_path / "out", "alexa shop", "")
+
+
+def test_listed_names_go_out_as_dynamic_entities(demo):
+    (directive,) = demo.chat().say("find rain jackets").response["response"]["directives"]
+    names = {value["name"]["value"] for value in directive["types"][0]["values"]}
+    assert "Harrowfell Squall rain jacket" in names

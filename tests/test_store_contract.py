@@ -10,10 +10,10 @@ import skill
 from skill.cli import main
 from skill.errors import InputError, StoreError
 from skill.indexing import jobs
-from skill.indexing.draft import Draft
-from skill.indexing.voters import voter_numbers
+from skill.indexing.readings import Readings
 from skill.inference.encoder import encode
 from skill.store.journal import Note
+from skill.store.voters import voter_numbers
 
 MUG = {"id": "mug", "title": "Norvane Travel Mug", "category": "mugs"}
 ASKED = ("mug", "Does it leak?", "No, never.")
@@ -46,11 +46,11 @@ def questions_read(monkeypatch):
 
 
 def products(shop):
-    return set(shop.home.get().records().products)
+    return set(shop.storage.get().records().products)
 
 
 def test_the_demo_shop_answers_alike(any_demo, demo):
-    assert any_demo.home.get().records() == demo.home.get().records()
+    assert any_demo.storage.get().records() == demo.storage.get().records()
     for product in sorted(products(demo))[::3]:
         for question in QUESTIONS:
             got, wanted = (shop.ask(product, question) for shop in (any_demo, demo))
@@ -60,6 +60,7 @@ def test_the_demo_shop_answers_alike(any_demo, demo):
         assert any_demo.search(words)[:3] == demo.search(words)[:3]
     said = [shop.chat().say("what do you sell").speech for shop in (any_demo, demo)]
     assert said[0] == said[1]
+    assert any_demo.product("squall") == demo.product("squall")
 
 
 def test_a_build_adds_and_an_open_shop_follows(shop_of, write, place):
@@ -79,7 +80,7 @@ def test_a_build_removes_only_with_replace(shop_of, write, place):
     assert products(shop) == {"mug"}
     assert skill.build([write(JUG)], place, replace=True).questions == 1
     assert products(shop) == {"jug"}
-    assert shop.home.get().category_names == [""]
+    assert shop.storage.get().category_names == [""]
 
 
 def test_a_question_or_a_product_can_be_removed(shop_of, place, questions_read):
@@ -104,7 +105,7 @@ def test_one_new_product_votes_and_its_variants_are_one_voter(any_demo, any_demo
             {"product": key, "question": question, "answer": "Yes, a short one."},
         ]
         skill.build([write(rows)], any_demo_place)
-    store, vector = any_demo.home.get(), encode(question).vector
+    store, vector = any_demo.storage.get(), encode(question).vector
     index, (swift, red, blue) = (
         store.category("kettles").index,
         (store.listing(key).row for key in ("swift", "red", "blue")),
@@ -115,7 +116,7 @@ def test_one_new_product_votes_and_its_variants_are_one_voter(any_demo, any_demo
     profiles = index.profiles_of(np.array([red, blue, swift])).astype(float)
     assert profiles[0] @ profiles[1] > profiles[0] @ profiles[2] + 1
     skill.remove(any_demo_place, "red", question)
-    store = any_demo.home.get()
+    store = any_demo.storage.get()
     red, blue = (store.listing(key).row for key in ("red", "blue"))
     assert blue in store.category("kettles").index.neighbours(red, vector, 2).products
 
@@ -127,7 +128,7 @@ def test_rows_find_a_stored_product_by_its_sku_and_can_move_it(shop_of, write, p
     skill.build(
         [write([{"product": "B000000001", "question": "Is it tall?", "answer": "Yes."}])], place
     )
-    assert (products(shop), shop.home.get().category_names) == ({"mug"}, ["cups"])
+    assert (products(shop), shop.storage.get().category_names) == ({"mug"}, ["cups"])
     assert [shop.ask("mug", q).verdict for q in (ASKED[1], "is it tall")] == ["no", "yes"]
 
 
@@ -151,7 +152,7 @@ def test_a_stopped_build_leaves_the_old_store_whole_and_resumes(
         raise failure
 
     with monkeypatch.context() as patch:
-        patch.setattr(Draft, "listing", fail)
+        patch.setattr(Readings, "written", fail)
         with pytest.raises(failure):
             skill.build([update], place, replace=True)
     assert skill.Shop(place).ask(*ASKED[:2]).verdict == "no"
@@ -177,7 +178,7 @@ def test_any_text_stays_text(shop_of):
 
 
 def test_the_journal_keeps_notes_until_they_expire(shop_of):
-    journal = shop_of([MUG]).home.journal
+    journal = shop_of([MUG]).storage.journal
     fresh = Note("unanswered", "mug", "is it tall")
     for note in (fresh, Note("wrong", "mug", "is it old", time=1)):
         journal.add(note)

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 import skill
 from skill.catalog.records import Product
-from skill.store.entries import Listing
-from skill.titles.speakable import speakable
+from skill.domain import Listing
+from skill.text.speakable import speakable
 from skill.titles.spoken import spoken_title, title_words
 
 
@@ -41,6 +41,8 @@ def test_title_words_are_speakable(written, said):
         ("It holds 2 lbs!!! :)", "It holds 2 pounds!"),
         ('about 12" x 8"', "about 12 inches by 8 inches"),
         ("ages 3-5, 1/2 cup, $5", "ages 3 to 5, 1/2 cup, 5 dollars"),
+        ("XXL, 0-3m, 32W", "XXL, 0 to 3m, 32W"),
+        ("2⅜ wide, $5k", "2 and 3/8 wide, 5 thousand dollars"),
         ("down to -10°F", "down to -10 degrees Fahrenheit"),
         ("a 2 in 1 with a .5 mm tip", "a 2 in 1 with a 0.5 millimeters tip"),
     ],
@@ -89,3 +91,35 @@ def test_a_name_does_not_start_inside_a_compound(compound):
         compound
         in skill.shorten(f"Auralark Hush 700 Hybrid Active {compound} Headphones, Black").name
     )
+
+
+NUMBERS = st.from_regex(r"[1-9][0-9]{0,3}(\.[0-9]{1,2})?", fullmatch=True)
+AROUND = st.sampled_from(
+    ["", "$", "£", "#", "(", "x", " oz", "kg", "%", '"', "W", "m", "-", "/", "°C", "+"]
+)
+
+
+@settings(max_examples=300)
+@given(st.lists(st.tuples(AROUND, NUMBERS, AROUND), max_size=5))
+def test_no_number_is_lost_or_altered(parts):
+    said = speakable(" and ".join(map("".join, parts)))
+    assert re.findall(r"\d+(?:\.\d+)?", said) == [number for _, number, _ in parts]
+
+
+@pytest.mark.parametrize(
+    ("fields", "said"),
+    [
+        ({"title": "Silver Fox Pendant", "category": "Pendants"}, "Silver Fox Pendant"),
+        (
+            {"title": "Juniper", "brand": "Tornby", "category": "Ski Boots"},
+            "Tornby Juniper ski boots",
+        ),
+        ({"title": "Enamel Mug", "brand": "Tornby", "category": "Outdoor"}, "Enamel Mug"),
+        (
+            {"title": "Aspirin 75 mg Tablets", "category": "Medicine"},
+            "Aspirin 75 milligram Tablets",
+        ),
+    ],
+)
+def test_a_short_title_stays_and_a_bare_one_says_what_it_is(shop_of, fields, said):
+    assert shop_of([{"id": "a", **fields}]).product("a").spoken == said

@@ -5,36 +5,47 @@ import re
 import pytest
 
 from skill.inference import encoder
-from skill.voice.conversation import Conversation
+from skill.voice.alexa.conversation import Conversation
+from skill.voice.commands import Ask, Buy, Plain
 from skill.voice.locale import locale
-from skill.voice.turn import State, Turn
-from skill.voice.understanding import as_meant
-from skill.voice.utterances import QUESTION, match
+from skill.voice.state import State
+from skill.voice.understanding.meanings import understand
+from skill.voice.understanding.samples import match
+
+ASKED = State(["breeze", "dash"], product="breeze", asked=Ask("does it fold"))
 
 
-def meant(shop, said, **state):
-    turn = Turn(shop.home.get(), locale(), State(**state), None)
-    return as_meant(turn, match(locale(), said))
+def meant(shop, said, state=None):
+    return understand(shop.storage.get(), locale(), state or State(), match(locale(), said))[0]
 
 
 @pytest.mark.parametrize(
-    ("said", "intent"),
+    ("said", "command"),
     [
-        ("how do you know that", "WhyIntent"),
-        ("that is completely wrong", "WrongIntent"),
-        ("i need something cheaper", "CheaperIntent"),
-        ("i'd like to order this", "BuyIntent"),
-        ("save that again", "AMAZON.RepeatIntent"),
-        ("what else is included", QUESTION),
-        ("what's the price of shipping", QUESTION),
-        ("how do you know when the brake is on", QUESTION),
-        ("can i buy a rain cover for it", QUESTION),
-        ("i want to take it on a plane", QUESTION),
+        ("how do you know that", Plain("why")),
+        ("that is completely wrong", Plain("wrong")),
+        ("i need something cheaper", Plain("cheaper")),
+        ("i'd like to order this", Buy()),
+        ("save that again", Plain("repeat")),
     ],
 )
-def test_a_reworded_command_is_a_command_and_a_question_is_not(demo, said, intent):
-    state = {"results": ["breeze", "dash"], "product": "breeze", "question": "does it fold"}
-    assert meant(demo, said, **state).intent == intent
+def test_a_reworded_command_is_a_command(demo, said, command):
+    assert meant(demo, said, ASKED) == command
+
+
+@pytest.mark.parametrize(
+    ("said", "topic"),
+    [
+        ("what else is included", ""),
+        ("what's the price of shipping", "shop"),
+        ("how do you know when the brake is on", ""),
+        ("can i buy a rain cover for it", ""),
+        ("i want to take it on a plane", ""),
+    ],
+)
+def test_a_question_that_resembles_a_command_is_a_question(demo, said, topic):
+    command = meant(demo, said, ASKED)
+    assert (type(command), command.topic) == (Ask, topic)
 
 
 @pytest.mark.parametrize(
@@ -48,6 +59,8 @@ def test_a_reworded_command_is_a_command_and_a_question_is_not(demo, said, inten
         "no that's too heavy",
         "i'll have a couple of kettles",
         "buy that kettle",
+        "buy anything but this",
+        "order a cheaper one",
     ],
 )
 def test_nothing_is_bought_or_ended_unasked(demo, said):
@@ -104,8 +117,8 @@ def test_a_listed_product_is_picked_by_about_its_price(demo):
 
 
 def test_only_the_key_words_are_searched_for(demo):
-    heard = meant(demo, "our old one broke so we need a ceramic kettle")
-    assert (heard.intent, heard.value) == ("FindIntent", "ceramic kettle")
+    command = meant(demo, "our old one broke so we need a ceramic kettle")
+    assert command.query.words == "ceramic kettle"
 
 
 @pytest.mark.parametrize("title", ["Thank You Very Much Mister", "Tell Me a Joke", "Walk It Out"])
@@ -158,7 +171,7 @@ def test_a_question_is_encoded_once(demo, monkeypatch):
 def test_a_misheard_word_is_respelt_only_as_a_word_of_the_product(demo, product, heard, understood):
     conversation = Conversation(demo.skill.handle, attributes={"product": product})
     conversation.say(heard)
-    assert conversation.attributes["question"] == understood
+    assert conversation.attributes["asked"]["question"] == understood
 
 
 @pytest.mark.parametrize(
@@ -172,7 +185,7 @@ def test_a_word_that_means_something_near_is_never_respelt(shop_of, stored, aske
     shop = shop_of([{"id": "dock"}], [("dock", stored, "Yes.")])
     conversation = Conversation(shop.skill.handle, attributes={"product": "dock"})
     conversation.say(asked)
-    assert conversation.attributes["question"] == asked
+    assert conversation.attributes["asked"]["question"] == asked
 
 
 @pytest.mark.parametrize(
@@ -182,3 +195,17 @@ def test_a_search_with_one_misheard_word_offers_the_nearest_and_says_so(demo, he
     speech = demo.chat().say(f"find {heard}").speech
     assert re.match("I couldn't find .*, but", speech)
     assert offered in speech
+
+
+def test_dotted_letters_are_one_word(shop_of):
+    cables = [{"id": name, "title": f"{name} Cable"} for name in ("HDMI", "USB")]
+    conversation = shop_of(cables).chat()
+    conversation.say("find an h. d. m. i. cable")
+    assert conversation.attributes["product"] == "HDMI"
+
+
+def test_a_one_shot_statement_is_a_question(demo):
+    assert (
+        "Yes, according to"
+        in demo.chat().say("ask shelf talk the breeze stroller folds flat").speech
+    )

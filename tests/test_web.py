@@ -7,8 +7,8 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import padding, rsa
 
-from skill.voice.alexa import Skill
-from skill.voice.conversation import SIMULATOR_SKILL_ID
+from skill.voice.alexa.conversation import SIMULATOR_SKILL_ID
+from skill.voice.alexa.skill import Skill
 from skill.web.local import local_app
 from skill.web.signatures import public_roots
 from skill.web.signed import signed_app
@@ -57,7 +57,7 @@ def post(demo):
     ):
         chain = certificate(SIGNER, issuer, host, days).public_bytes(serialization.Encoding.PEM)
         app = signed_app(
-            Skill(demo.home, skill_id=skill_id), [certificate(OURS, OURS)], lambda _: chain
+            Skill(demo.storage, skill_id=skill_id), [certificate(OURS, OURS)], lambda _: chain
         )
         request = demo.chat().open().request
         request["request"] |= {"timestamp": now().isoformat()} | fields
@@ -101,7 +101,7 @@ def test_anything_else_is_refused(post, fault):
 
 
 def test_the_signed_port_serves_nothing_else(demo):
-    app = signed_app(Skill(demo.home, skill_id=SIMULATOR_SKILL_ID), public_roots())
+    app = signed_app(Skill(demo.storage, skill_id=SIMULATOR_SKILL_ID), public_roots())
     assert [rule.rule for rule in app.url_map.iter_rules()] == ["/"]
     assert app.test_client().post("/", json=demo.chat().open().request).status_code == 400
 
