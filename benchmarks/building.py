@@ -1,7 +1,7 @@
-"""Times a fresh build, then a rebuild after a 1% change, then a product with 1,000 Q&A.
+"""Times a fresh build, a rebuild after a 1% change, a product with 1,000 Q&A, and a shop's build.
 
-Usage: python -m benchmarks.building QA.jsonl
-QA is in the native format; its first 3,000 questions are used.
+Usage: python -m benchmarks.building QA.jsonl EXPORT...
+QA is in the native format; its first 3,000 questions are used. The exports are built as one shop.
 """
 
 import json
@@ -16,7 +16,7 @@ from training.data import read_rows
 _QUESTIONS, _CROWDED = 3000, 1000
 
 
-def main(path: Path) -> None:
+def main(path: Path, *exports: Path) -> None:
     """Build in a scratch folder, on every core."""
     rows = read_rows(path)
     first, change = rows[:_QUESTIONS], rows[_QUESTIONS : _QUESTIONS + _QUESTIONS // 100]
@@ -30,11 +30,14 @@ def main(path: Path) -> None:
 
         fresh, again = (milliseconds(build, batch) for batch in (first, change))
         handle = skill.Shop(store).skill.handle
-        requests = [json.loads(alexa_request("crowded", row["question"])) for row in rows[-400:]]
+        requests = [json.loads(alexa_request("crowded", row["question"])) for row in rows[-100:]]
         crowded = spread(milliseconds(handle, request) for request in requests)
+        shop = milliseconds(lambda files: skill.build(files, Path(scratch, "shop")), exports)
+        products = skill.build([], Path(scratch, "shop")).products
+    print(json.dumps({"products": products, "seconds": round(shop / 1000, 1)}))
     rate, speed_up = round(1000 * _QUESTIONS / fresh), round(fresh / again, 1)
     print(json.dumps({"qa_a_second": rate, "rebuild_speed_up": speed_up, "crowded_ms": crowded}))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*map(Path, sys.argv[1:]))

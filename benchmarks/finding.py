@@ -6,36 +6,36 @@ test split are not for tuning.
 """
 
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import skill
-from training.data import read_rows, text_key
+from skill.voice.state import State
+from training.data import Row, read_rows, text_key
+
+
+def searches_of(shop: skill.Shop, split: str = "test") -> list[Row]:
+    """Give each search's words, and the ids of the products that are right."""
+    ids = defaultdict(list)
+    for item in shop.storage.get().products.all():
+        ids[text_key(item.product.title)].append(item.product.id)
+    rows = read_rows(Path(__file__).with_name("searches.jsonl"))
+    return [
+        {"words": r["query"], "right": ids[r["title_key"]]} for r in rows if r["split"] == split
+    ]
 
 
 def main(store: str, split: str = "test") -> None:
     """Search through the whole skill, as a shopper would."""
-    shop = skill.Shop(store)
-    titles = {item.product.id: item.product.title for item in shop.home.get().products.all()}
-    keys = {product: text_key(title) for product, title in titles.items()}
-    rows = [
-        row
-        for row in read_rows(Path(__file__).with_name("searches.jsonl"))
-        if row["split"] == split
-    ]
-    right = 0
+    shop, right = skill.Shop(store), 0
+    rows, listing = searches_of(shop, split), shop.storage.get().listing
     for row in rows:
-        found = (
-            shop.chat()
-            .say(f"find {row['query']}")
-            .response["sessionAttributes"]
-            .get("results", [])[:3]
-        )
-        right += (is_right := row["title_key"] in map(keys.get, found))
+        reply = shop.chat().say(f"find {row['words']}").response
+        found = State.restore(reply.get("sessionAttributes")).shown
+        right += (is_right := bool({*found} & {*row["right"]}))
         if split == "tuning" and not is_right:
-            wanted = next(
-                titles[product] for product, key in keys.items() if key == row["title_key"]
-            )
-            print(f"{row['query']!r} wanted {wanted!r}, found {[*map(titles.get, found)]}")
+            wanted, *got = (listing(key).product.title for key in (row["right"][0], *found))
+            print(f"{row['words']!r} wanted {wanted!r}, found {got}")
     print(f"{right} of {len(rows)} ({right / len(rows):.1%})")
 
 

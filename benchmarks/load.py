@@ -1,4 +1,4 @@
-"""Holds 16 shoppers for 10,000 requests on the local server, each in a session of their own.
+"""Holds 16 shoppers for 4,000 requests on the local server, each in a session of their own.
 
 Usage: python -m benchmarks.load STORE
 """
@@ -17,9 +17,10 @@ import psutil
 import requests
 
 import skill
-from skill.voice.conversation import Conversation
+from skill.titles.spoken import spoken_title
+from skill.voice.alexa.conversation import Conversation
 
-_CLIENTS, _REQUESTS = 16, 10_000
+_CLIENTS, _REQUESTS = 16, 4000
 _SCRIPT = ("the first one", "does it come with a warranty", "why", "how much is it", "go back")
 
 
@@ -46,10 +47,8 @@ def running_server(store: Path) -> Iterator[tuple[str, psutil.Process]]:
 def main(store: Path) -> None:
     """Compare every reply with the one that the same shopper gets alone."""
     shop = skill.Shop(store)
-    names = [
-        skill.shorten(item.product.title).spoken
-        for item in shop.home.get().products.popular(_CLIENTS)
-    ]
+    offered = (item for item in shop.storage.get().products.all() if item.product.offered)
+    names = [*map(spoken_title, islice(offered, _CLIENTS))]
     scripts = [(f"find {name}", *_SCRIPT) for name in names]
     expected = [
         [*map(Conversation(shop.skill.handle, attributes={}).say, script)] for script in scripts
@@ -67,7 +66,7 @@ def main(store: Path) -> None:
                         session.post(f"{address}/invoke", json=turn.request, timeout=30).json()
                         != turn.response
                     )
-                    if number == 0 and count % 125 == 0:
+                    if number == 0 and count % 50 == 0:
                         memory.append(server.memory_info().rss >> 20)
                 return faults
 

@@ -1,4 +1,4 @@
-"""Compares both engines on a synthetic million questions and on a tenth of that.
+"""Compares both engines on 100,000 synthetic products with three questions each, and on a tenth.
 
 Usage: python -m benchmarks.scale REAL_STORE QUESTIONS.jsonl
 QUESTIONS has a `product` of the real store and a `question` that the store lacks. It starts a
@@ -16,17 +16,18 @@ from pathlib import Path
 import numpy as np
 
 import skill
+from benchmarks.finding import searches_of
 from benchmarks.timing import alexa_request, milliseconds, spread
 from skill.inference.encoder import encode
 from tests.engines import Postgres
 from training.data import Row, read_rows
 
-_SIZES = (100_000, 1_000_000)
-_ASKED, _NEAREST = 400, 100
+_SIZES = (10_000, 100_000)
+_ASKED, _NEAREST = 100, 100
 
 
 def _nearest(shop: skill.Shop, row: Row) -> np.ndarray:
-    store, vector = shop.home.get(), encode(row["question"]).vector
+    store, vector = shop.storage.get(), encode(row["question"]).vector
     listing = store.listing(row["product"])
     index = store.category(listing.product.category).index
     return index.neighbours(listing.row, vector, _NEAREST).vectors @ vector
@@ -57,21 +58,20 @@ def main(real: str, questions: str, sizes: tuple[int, ...] = _SIZES) -> None:
             places["postgres", size] = server.address(server.new_database())
         for (engine, size), place in places.items():
             print(engine, end=" ", flush=True)
-            command = [sys.executable, "-m", "benchmarks.synthetic", real, str(size), place]
+            counts = (str(size), str(3 * size))
+            command = [sys.executable, "-m", "benchmarks.synthetic", real, *counts, place]
             subprocess.run(command, check=True)
         shops = {key: skill.Shop(place) for key, place in places.items()}
-        smallest = shops["embedded", sizes[0]].home.get().products
+        smallest = shops["embedded", sizes[0]].storage.get().products
         rows = random.Random(0).sample([r for r in rows if smallest.get(r["product"])], 2 * _ASKED)
         requests = [json.loads(alexa_request(row["product"], row["question"])) for row in rows]
         # The stores take turns, so that the machine's load falls on all alike. Half warm them up.
         times = [[milliseconds(s.skill.handle, r) for s in shops.values()] for r in requests]
-        searches = [item.product.title for item in smallest.popular(100)]
+        searches = [row["words"] for row in searches_of(skill.Shop(real))]
         for ((engine, size), shop), own in zip(shops.items(), np.transpose(times), strict=True):
             figures = {
                 "ask_ms": spread(own[_ASKED:].tolist()),
-                "search_ms": spread(
-                    milliseconds(shop.search, " ".join(t.split()[:3])) for t in searches
-                ),
+                "search_ms": spread(milliseconds(shop.search, words) for words in searches),
                 "recall": _recall(shop, shops["embedded", size], rows[:_ASKED]),
             }
             if engine == "postgres":

@@ -1,15 +1,15 @@
-"""Ours and the usual sentence-transformers stack, side by side on one core.
+"""Ours and its peers, side by side on one core, each with its quality.
 
-Usage: python -m benchmarks.speed STORE QUESTIONS.jsonl TITLES.jsonl
-QUESTIONS has {"product", "question"} lines that the store has not seen.
+Usage: python -m benchmarks.speed SHOPS QA_STORE QUESTIONS.jsonl
+SHOPS has a folder of exports for each shop, `listing.jsonl` of {"shop", "product", "question",
+"answer", "says"} and `searches.jsonl` of {"shop", "words", "right"}. QUESTIONS has {"product",
+"question"} lines that the Q&A store has not seen.
 """
 
 from benchmarks.timing import alexa_request, milliseconds, spread, use_one_core
 
 use_one_core()
 
-import contextlib
-import io
 import json
 import os
 import random
@@ -17,20 +17,22 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from matplotlib import pyplot
-from sentence_transformers import CrossEncoder, SentenceTransformer
-from transformers import AutoModelForTokenClassification, AutoTokenizer, pipeline
+from sentence_transformers import SentenceTransformer
 
 import skill
-from skill.aws.function import Function
-from training.data import read_rows
+from benchmarks.finding import searches_of
+from benchmarks.peers import ENCODER, READER, Reader, Searcher
+from skill.answers.passages import passages_of
+from training.data import Row, read_rows
 
-PEER = "sentence-transformers/all-MiniLM-L6-v2"
-RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+_QUESTIONS = 200
 _OUR_START = """
 import importlib, json, re, sys
 handler = importlib.import_module("lambda.handler").handler
@@ -38,125 +40,128 @@ for line in sys.stdin:
     handler(json.loads(line), None)
 print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 """
-_PEER_START = f"""
-import sys, numpy
-from sentence_transformers import SentenceTransformer
-model = SentenceTransformer("{PEER}", local_files_only=True)
-vector = model.encode("does it work", normalize_embeddings=True)
-numpy.argpartition(-(numpy.load(sys.argv[1], mmap_mode="r") @ vector), 100)
-"""
+_PEER_STARTS = {
+    "reader": f"""
+from transformers import AutoModelForQuestionAnswering as Model, AutoTokenizer
+tokenizer = AutoTokenizer.from_pretrained("{READER}", local_files_only=True)
+model = Model.from_pretrained("{READER}", local_files_only=True)
+model(**tokenizer("is it warm", "It is made of wool.", return_tensors="pt"))
+""",
+    "searcher": f"""
+import bm25s, sentence_transformers
+sentence_transformers.SentenceTransformer("{ENCODER}", local_files_only=True).encode("a hat")
+""",
+}
 
 
-def _python(code: str, *arguments: object, stdin: str = "", **environment: str) -> str:
-    command = [sys.executable, "-c", code, *map(str, arguments)]
+def _race(jobs: dict[str, Callable[[Row], Any]], rows: list[Row], grade: Callable) -> Row:
+    """Take turns on each row, so that all meet the same machine. The last rows warm them up."""
+    times, results = defaultdict(list), defaultdict(list)
+    for row in rows[-10:] + rows[:-10]:
+        for name, job in jobs.items():
+            started = time.perf_counter()
+            results[name].append((row, job(row)))
+            times[name].append(1000 * (time.perf_counter() - started))
+    return {name: spread(times[name][10:]) | grade(results[name]) for name in jobs}
+
+
+def _lines(shop: skill.Shop, product: str) -> list[str]:
+    store = shop.storage.get()
+    listing = store.listing(product)
+    asked = (question.record for page in store.pages([listing]) for question in page.questions)
+    lines = [passage.text for passage in passages_of(listing.product)]
+    return [" ".join(t.split()) for t in (*lines, *(" ".join([q.text, *q.texts]) for q in asked))]
+
+
+def _our_quote(row: Row) -> str:
+    answer = row["shop"].ask(row["product"], row["question"])
+    return " ".join(item.text for item in answer.evidence) * (answer.verdict != "unknown")
+
+
+def _grade_quotes(results: list[tuple[Row, str]]) -> dict[str, float]:
+    """Take a quotation for right if it has one of the phrases that answer."""
+    said = [(row, quote.lower()) for row, quote in results if quote]
+    if "says" not in results[0][0]:
+        return {"answered": round(len(said) / len(results), 2)}
+    right = sum(any(phrase.lower() in quote for phrase in row["says"]) for row, quote in said)
+    answerable = sum(row["answer"] != "absent" for row, _ in results)
+    return {"precision": round(right / len(said), 2), "recall": round(right / answerable, 2)}
+
+
+def _questions(rows: list[Row], readers: dict[str, Reader]) -> Row:
+    rows = random.Random(0).sample(rows, _QUESTIONS)
+    rows = [row | {"lines": _lines(row["shop"], row["product"])} for row in rows]
+    peers = {
+        name: lambda row, reader=reader: reader.quote(row["question"], row["lines"])
+        for name, reader in readers.items()
+    }
+    return _race({"ours": _our_quote, **peers}, rows, _grade_quotes)
+
+
+def _grade_searches(results: list[tuple[Row, list[str]]]) -> dict[str, float]:
+    firsts = [bool(ids) and ids[0] in row["right"] for row, ids in results if row["right"]]
+    return {"first_right": round(statistics.mean(firsts), 2)}
+
+
+def _searches(rows: list[Row], encoder: SentenceTransformer) -> Row:
+    peers = {}
+    for shop in {row["shop"] for row in rows}:
+        products = [x.product for x in shop.storage.get().products.all() if x.product.offered]
+        titles = [f"{p.brand} {p.title} {p.category}" for p in products]
+        texts = [
+            " ".join([t, *p.tags, p.description]) for t, p in zip(titles, products, strict=True)
+        ]
+        peers[shop] = Searcher(encoder, titles, texts), [product.id for product in products]
+
+    def peer(row: Row) -> list[str]:
+        searcher, ids = peers[row["shop"]]
+        return [ids[place] for place in searcher.search(row["words"])]
+
+    def ours(row: Row) -> list[str]:
+        return [found.id for found in row["shop"].search(row["words"])]
+
+    rows = random.Random(0).sample(rows, len(rows))
+    return _race({"ours": ours, "bm25s and MiniLM": peer}, rows, _grade_searches)
+
+
+def _python(code: str, stdin: str = "", **environment: str) -> str:
+    command = [sys.executable, "-c", code]
     return subprocess.check_output(command, input=stdin, text=True, env=os.environ | environment)
 
 
-def _warm(shop: skill.Shop, asked: list[dict[str, Any]]) -> dict[str, Any]:
-    """Take turns on each question, so that both meet the same machine."""
-    store, ours = shop.home.get(), Function({"SHELFTALK_STORE": str(shop.home.folder)})
-    encoder, reranker = SentenceTransformer(PEER), CrossEncoder(RERANKER)
-    texts = {
-        name: [q.text for q in store.category(name).all_questions()]
-        for name in store.manifest.categories
-    }
-    # A scan takes the same time whatever its numbers, so the peer's index need not be encoded.
-    noise = np.random.default_rng(0)
-    vectors = {
-        name: noise.standard_normal((len(group), 384), np.float32) for name, group in texts.items()
-    }
+def _cold(store: Path, asked: list[Row]) -> Row:
+    ours = partial(_python, _OUR_START, SHELFTALK_STORE=str(store))
+    requests = [alexa_request(row["product"], row["question"]) for row in asked]
+    starts = {"ours": [milliseconds(ours, request) for request in requests[:3]]}
+    starts |= {n: [milliseconds(_python, c) for _ in range(3)] for n, c in _PEER_STARTS.items()}
+    peak = int(ours("\n".join(requests)).split()[-1]) >> 10
+    return {n: round(statistics.median(times)) for n, times in starts.items()} | {"peak_mb": peak}
 
-    def peer(row: dict[str, Any]) -> list[str]:
-        scores = vectors[row["category"]] @ encoder.encode(
-            row["question"], normalize_embeddings=True
+
+def main(folder: Path, qa_store: Path, questions: Path) -> None:
+    """Print a JSON line for each race."""
+    readers = {"roberta": Reader(), "roberta in int8": Reader(int8=True)}
+    encoder, marketplace = SentenceTransformer(ENCODER), skill.Shop(qa_store)
+    with tempfile.TemporaryDirectory() as scratch:
+        shops = {}
+        for exports in filter(Path.is_dir, folder.iterdir()):
+            skill.build(sorted(exports.iterdir()), Path(scratch, exports.name))
+            shops[exports.name] = skill.Shop(Path(scratch, exports.name))
+        on_listings, searches = (
+            [row | {"shop": shops[row["shop"]]} for row in read_rows(folder / name)]
+            for name in ("listing.jsonl", "searches.jsonl")
         )
-        best = np.argpartition(-scores, 100)[:100]
-        return [texts[row["category"]][i] for i in best[np.argsort(-scores[best])]]
-
-    def reranked(row: dict[str, Any]) -> object:
-        return reranker.predict([(row["question"], text) for text in peer(row)])
-
-    times: dict[str, list[float]] = {"ours": [], "peer": [], "peer_reranked": []}
-    with contextlib.redirect_stdout(io.StringIO()):
-        for number, row in enumerate(asked):
-            times["ours"].append(
-                milliseconds(lambda r: json.dumps(ours(json.loads(r))), row["request"])
-            )
-            times["peer"].append(milliseconds(peer, row))
-            if number % 50 == 49:
-                times["peer_reranked"].append(milliseconds(reranked, row))
-    return {name: spread(values[len(values) // 10 :]) for name, values in times.items()}
-
-
-def _cold(store: Path, asked: list[dict[str, Any]]) -> dict[str, Any]:
-    def ours(rows: list[dict[str, Any]]) -> str:
-        return _python(
-            _OUR_START, stdin="\n".join(r["request"] for r in rows), SHELFTALK_STORE=str(store)
-        )
-
-    with tempfile.NamedTemporaryFile(suffix=".npy") as index:
-        np.save(index.name, np.ones((20_000, 384), np.float32))
-        peer = [milliseconds(lambda path: _python(_PEER_START, path), index.name) for _ in range(3)]
-    return {
-        "ours": round(statistics.median(milliseconds(ours, [row]) for row in asked[:5])),
-        "peer": round(statistics.median(peer)),
-        "our_peak_mb": int(ours(asked).split()[-1]) // 1024,
-    }
-
-
-def _titles_a_second(titles: list[str]) -> dict[str, int]:
-    """Race a pipeline of the tagger's architecture, whose weights do not change its speed."""
-    model = AutoModelForTokenClassification.from_pretrained(PEER, num_labels=4)
-    tag = pipeline("token-classification", model, tokenizer=AutoTokenizer.from_pretrained(PEER))
-    jobs = {
-        "ours": lambda batch: [*map(skill.shorten, batch)],
-        "peer": lambda batch: tag(batch, batch_size=16),
-        "peer_unbatched": tag,
-    }
-    for job in jobs.values():
-        job(titles[:16])
-    return {
-        name: round(1000 * len(titles) / milliseconds(job, titles)) for name, job in jobs.items()
-    }
-
-
-def _plot(warm: dict[str, Any], cold: dict[str, Any], path: Path) -> None:
-    labels = {
-        "ours": "Shelftalk: whole request",
-        "peer": "Peer: encode and search",
-        "peer_reranked": "Peer: and rerank",
-    }
-    panels = {
-        "Warm, median": {name: warm[name]["median"] for name in labels},
-        "New process": {n: cold[n] for n in ("ours", "peer")},
-    }
-    figure, axes = pyplot.subplots(
-        2, figsize=(7, 3.6), layout="constrained", sharex=True, height_ratios=(3, 2)
-    )
-    for plot, (title, times) in zip(axes, panels.items(), strict=True):
-        bars = plot.barh(
-            [labels[name] for name in times],
-            times.values(),
-            color=["#0b6e63", "#999", "#999"],
-            log=True,
-        )
-        plot.bar_label(bars, [f" {time:,g} ms" for time in times.values()])
-        plot.set(title=title, xlim=(1, 50_000))
-        plot.invert_yaxis()
-    figure.savefig(path, dpi=110)
-
-
-def main(store: Path, questions: Path, titles: Path) -> None:
-    """Print the figures, and redraw the plot."""
-    shop = skill.Shop(store)
-    asked = random.Random(0).sample(read_rows(questions), 1000)
-    for row in asked:
-        row["category"] = shop.home.get().listing(row["product"]).product.category
-        row["request"] = alexa_request(row["product"], row["question"])
-    warm, cold = _warm(shop, asked), _cold(store, asked)
-    rates = _titles_a_second([row["title"] for row in read_rows(titles)[:500]])
-    print(json.dumps({"warm_ms": warm, "cold_ms": cold, "titles_a_second": rates}))
-    _plot(warm, cold, Path("docs/speed.png"))
+        unseen = [row | {"shop": marketplace} for row in read_rows(questions)]
+        spoken = [row | {"shop": marketplace} for row in searches_of(marketplace)]
+        races = {
+            "shops, question": lambda: _questions(on_listings, readers),
+            "shops, search": lambda: _searches(searches, encoder),
+            "Q&A store, question": lambda: _questions(unseen, readers),
+            "Q&A store, search": lambda: _searches(spoken, encoder),
+            "new process": lambda: _cold(qa_store, unseen[:: len(unseen) // _QUESTIONS]),
+        }
+        for name, race in races.items():
+            print(name, json.dumps(race()), flush=True)
 
 
 if __name__ == "__main__":

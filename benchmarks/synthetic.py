@@ -1,7 +1,7 @@
 """Builds a synthetic store of any size from a real one, and reports the time and memory.
 
-Usage: python -m benchmarks.synthetic REAL_STORE QUESTIONS NEW_STORE
-Copies of the real products get other questions of their category, from files, as any build does.
+Usage: python -m benchmarks.synthetic REAL_STORE PRODUCTS QUESTIONS NEW_STORE
+Copies of the real products that have titles get other questions of their category, from files.
 Only reading the questions is replayed: each gets its original's vector, moved to a cosine of
 about 0.95 as a rewording would move it. `benchmarks.cluster` times the reading.
 """
@@ -22,33 +22,29 @@ from unittest.mock import patch
 import numpy as np
 
 import skill
+from skill.domain import ReadAnswer, category_key
 from skill.inference.encoder import DIMENSIONS, Encoding
-from skill.store.entries import ReadAnswer
 
 _NOISE = 0.33 / DIMENSIONS**0.5
 
 
-def _rows(real: Any, questions: int) -> Iterator[dict[str, object]]:
-    """Copy every category's products in turn, until it has its share of the questions."""
-    pick, indexes = random.Random(0), [real.category(name).index for name in real.category_names]
-    total = sum(len(index.leans) for index in indexes)
-    for number, (name, index) in enumerate(zip(real.category_names, indexes, strict=True)):
-        listings = [item for item in real.products.all() if item.product.category.lower() == name]
-        wanted, made = -(-questions * len(index.leans) // total), itertools.count()
-        for copy, listing in enumerate(itertools.cycle(listings)):
-            key = f"{listing.product.id}-{copy // len(listings)}"
-            yield {"id": key, "title": listing.product.title, "category": name}
-            for row in pick.sample(range(len(index.leans)), min(wanted, listing.asked)):
-                asked = real.category(name).question(row).record
-                text = f"{asked.text} #{number}_{row}_{next(made)}"
-                yield {"product": key, "question": text, "answers": asked.answers}
-            if (wanted := wanted - listing.asked) <= 0:
-                break
+def _rows(real: Any, products: int, questions: int) -> Iterator[dict[str, object]]:
+    """Copy the products in turn, and deal the questions out evenly."""
+    pick, made = random.Random(0), itertools.count()
+    offered = [item.product for item in real.products.all() if item.product.offered]
+    for copy, product in enumerate(itertools.islice(itertools.cycle(offered), products)):
+        key, name = f"{product.id}-{copy // len(offered)}", category_key(product.category)
+        yield {"id": key, "title": product.title, "price": product.price, "category": name}
+        category, number = real.category(name), real.category_names.index(name)
+        for row in pick.sample(range(len(category.index.yes_shares)), questions // products):
+            asked = category.question(row).record
+            text = f"{asked.text} #{number}_{row}_{next(made)}"
+            yield {"product": key, "question": text, "answers": asked.texts}
 
 
-def main(source: str, questions: str, target: str) -> None:
+def main(source: str, products: str, questions: str, target: str) -> None:
     """Print one JSON line."""
-    real: Any = skill.Shop(source).home.get()
+    real: Any = skill.Shop(source).storage.get()
 
     def replay(text: str, _: Sequence[str]) -> tuple[Encoding, Sequence[ReadAnswer]]:
         number, row, _made = map(int, text.rpartition("#")[2].split("_"))
@@ -60,7 +56,9 @@ def main(source: str, questions: str, target: str) -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         with (path := Path(scratch, "synthetic.jsonl")).open("w") as file:
-            file.writelines(json.dumps(row) + "\n" for row in _rows(real, int(questions)))
+            file.writelines(
+                json.dumps(row) + "\n" for row in _rows(real, int(products), int(questions))
+            )
         started = time.perf_counter()
         with patch("skill.indexing.jobs.read_question", replay):
             summary = skill.build([path], target)

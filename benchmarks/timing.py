@@ -4,10 +4,10 @@ import json
 import os
 import statistics
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from skill.voice.conversation import Conversation
+from skill.voice.alexa.conversation import Conversation
 
 
 def use_one_core() -> None:
@@ -28,7 +28,8 @@ def spread(times: Iterable[float]) -> dict[str, float]:
     return {"median": round(cuts[49], 2), "p99": round(cuts[98], 2)}
 
 
-def alexa_request(product: str, question: str) -> str:
-    """Make the JSON of a question, in a session that has picked the product."""
-    conversation = Conversation(lambda _: {"response": {}}, attributes={"product": product})
-    return json.dumps(conversation.say(question).request)
+def alexa_request(product: str, words: str, results: Sequence[str] = ()) -> str:
+    """Make the JSON of an utterance, in a session that has picked a product or listed some."""
+    attributes = {"product": product, "results": list(results)}
+    conversation = Conversation(lambda _: {"response": {}}, attributes=attributes)
+    return json.dumps(conversation.say(words).request)
