@@ -25,9 +25,10 @@ EXPORTS = {
 }
 
 
+@pytest.mark.parametrize("separator", [",", ", "])
 @pytest.mark.parametrize("name", EXPORTS)
-def test_variants_stock_and_hidden_products(write, name):
-    catalog, summary = load(write(EXPORTS[name], f"{name}.csv"))
+def test_variants_stock_and_hidden_products(write, name, separator):
+    catalog, summary = load(write(EXPORTS[name].replace(",", separator), f"{name}.csv"))
     (tee,) = (product for product in catalog.products.values() if product.offered)
     variants = [completed(tee, variant) for variant in tee.variants]
     assert [(v.title, v.sku, v.price, v.sale_price, v.availability) for v in variants] == [
@@ -35,6 +36,11 @@ def test_variants_stock_and_hidden_products(write, name):
         ("L", "T-L", "12.00", None, "sold_out"),
     ]
     assert (tee.category.lower(), summary.unpublished, summary.skipped) == ("tops", 1, [])
+
+
+def test_whole_numbers_saved_with_a_point_are_still_ids(write):
+    catalog, _ = load(write(EXPORTS["bigcommerce"].replace("Product,1,", "Product,1.0,"), "b.csv"))
+    assert len(catalog.products["1"].variants) == 2
 
 
 def test_etsy(write):

@@ -15,6 +15,7 @@ from skill.errors import InputError
 
 _ESSENTIAL = {"id", "title", "parent", "variant_id", "options", "published"}
 _MARKETPLACE = re.compile("asin([a-z]{2})")
+_WHOLE_NUMBER = re.compile(r"^(\d+)\.0$")
 _PLATFORMS = {
     "shopify": "shopify",
     "woocommerce": "woocommerce",
@@ -118,7 +119,7 @@ class Columns:
         self, row: Fields, layout: Layout, leader: Fields
     ) -> Iterator[tuple[Fields, list[str]]]:
         """Yield each record of a row, with its bad cells. Raises `ValueError` with the cause."""
-        cells = {column_key(name): value for name, value in row.items()}
+        cells = {column_key(name): _tidy(value, layout) for name, value in row.items()}
         nested = cells[layout.rows_in] if layout.rows_in else [{}]
         if not isinstance(nested, list) or not all(isinstance(part, dict) for part in nested):
             raise ValueError(f"{layout.rows_in} should be a list of objects")
@@ -157,6 +158,13 @@ class Columns:
             ):
                 fields[field] = cells[column]
         return fields
+
+
+def _tidy(cell: object, layout: Layout) -> object:
+    """Undo what saving a shop's export again adds: spaces, and a point after whole numbers."""
+    if not isinstance(cell, str):
+        return cell
+    return cell.strip() if layout.plain else _WHOLE_NUMBER.sub(r"\1", cell.strip())
 
 
 def _parsed(fields: Fields, layout: Layout) -> tuple[Fields, list[str]]:

@@ -255,6 +255,8 @@ def _wix(fields: Fields, source: Source) -> None:
         price = fields.get("price") or source.leader.get("price")
         fields["price"] = float(_amount(price) + _amount(source.text("surcharge")))
         _as_variant(fields, fields["id"], options)
+    elif kind not in ("media", ""):
+        raise ValueError(f"fieldType {kind[:40]!r} is neither Product nor Variant")
     else:
         for name in fields.keys() - {"id"}:
             del fields[name]
