@@ -51,24 +51,26 @@ class Judge(nn.Module):
         nli = DEBERTA.load(AutoModelForSequenceClassification)
         self.pooler = nli.pooler.dense.requires_grad_(False)
         width = self.pooler.in_features
-        self.heads = nn.ModuleDict({n: nn.Linear(2 * width, len(HEADS[n])) for n in HEADS})
+        self.heads = nn.ModuleDict({n: nn.Linear(3 * width, len(HEADS[n])) for n in HEADS})
         for name, head in self.heads.items():
             nn.init.zeros_(head.weight)
             for row, label in zip(head.weight.data, _NLI_START.get(name, ()), strict=False):
                 row[:width] = nli.classifier.weight.data[nli.config.label2id[label]]
         self.roles = nn.Sequential(nn.Linear(2 * width, 128), nn.GELU(), nn.Linear(128, len(ROLES)))
 
-    def _logits(self, hidden: Tensor, shares: Tensor) -> dict[str, Tensor]:
+    def _logits(self, hidden: Tensor, shares: Tensor, present: Tensor) -> dict[str, Tensor]:
         lines = shares @ hidden
         whole = functional.gelu(self.pooler(hidden[:, 0]))
-        # The first token has learnt only entailment, so new heads also see the lines' own states.
-        both = torch.cat([whole, lines.sum(1) / shares.sum((1, 2))[:, None]], 1) * _GAIN
+        # The first token has learnt only entailment, so new heads also see both sides' own states.
+        outside = (present * (shares.sum(1) == 0))[..., None]
+        asked = (hidden * outside).sum(1) / outside.sum(1)
+        both = torch.cat([whole, lines.sum(1) / shares.sum((1, 2))[:, None], asked], 1) * _GAIN
         roles = self.roles(torch.cat([lines, whole[:, None].expand_as(lines)], 2) * _GAIN)
         return {name: head(both) for name, head in self.heads.items()} | {"roles": roles}
 
     def forward(self, words: Tensor, shares: Tensor) -> tuple[Tensor, ...]:
         """Judge one case."""
-        logits = self._logits(self.backbone(words, None, None), shares[None])
+        logits = self._logits(self.backbone(words, None, None), shares[None], torch.ones(1))
         return tuple(values[0].softmax(-1) for values in logits.values())
 
     def read(self, cases: list[Case]) -> dict[str, Tensor]:
@@ -80,7 +82,7 @@ class Judge(nn.Module):
         mask = torch.arange(int(lengths.max())) < lengths[:, None]
         widened = [functional.pad(part, (0, mask.shape[1] - part.shape[1])) for part in shares]
         hidden = self.backbone(torch.cat(words), None, mask)
-        return self._logits(hidden, pad_sequence(widened, batch_first=True))
+        return self._logits(hidden, pad_sequence(widened, batch_first=True), mask.float())
 
     def loss(self, lessons: list[Lesson]) -> Tensor:
         """Sum the lessons' losses."""

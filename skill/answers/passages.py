@@ -48,7 +48,8 @@ def _review(review: Review) -> Iterator[Passage]:
 def passages_of(product: Product) -> list[Passage]:
     """Give the title, then the attributes, the listing's sentences and the reviews'."""
     passages = [Passage("title", product.title)] if product.title else []
-    for name, value in product.attributes.items():
+    brand = {"Brand": product.brand} if product.brand and "brand" not in product.attributes else {}
+    for name, value in (product.attributes | brand).items():
         line = f"{name.replace('_', ' ')}: {value}"
         passages += (
             [Passage("attribute", line)] if word_count(line) <= LINE_WORDS else _listing(line)
