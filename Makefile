@@ -1,7 +1,8 @@
 # `make chat`, `make serve` and `make test` set up all that they need. `sam build` calls the last rule.
 PYTHON ?= python3
 BIN := .venv/bin
-DECLARED := pyproject.toml requirements.txt requirements-local.txt
+DECLARED := pyproject.toml requirements.txt requirements-local.txt constraints.txt
+INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 
 .PHONY: chat serve test lint train build-SkillFunction
 
@@ -25,15 +26,15 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/product: $(DECLARED) | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable .
+	$(INSTALL) .
 	touch $@
 
 .venv/dev: $(DECLARED) | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(INSTALL) '.[dev]'
 	touch $@ .venv/product
 
 .venv/train: $(DECLARED) | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[train]'
+	$(INSTALL) '.[train]'
 	touch $@ .venv/product
 
 build-SkillFunction:
