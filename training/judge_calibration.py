@@ -9,9 +9,10 @@ import numpy as np
 
 from skill.answers.lines import TOKENS, Line, nearest
 from skill.answers.quotations import ANSWER, ASIDE, CAVEAT, UNFIT
+from skill.answers.risks import Risk
 from skill.answers.stance import read_question
-from skill.inference.encoder import equivalence, relate
-from skill.inference.judge import Reading, agreement_of, read, relation_of, risk_of
+from skill.inference.encoder import encode, equivalence, relate
+from skill.inference.judge import Reading, agreement_of, read, relation_of
 from skill.text.sentences import sentences
 from training import judge_lessons as lessons
 from training.answers import answer_groups, own_answer_groups
@@ -84,19 +85,29 @@ def listings(options: Options) -> Fitted:
 
 
 def risks(options: Options) -> Fitted:
-    """Warn of 97 hazards in 100, and keep the vote from 199 in 200."""
-    pairs = _held(lessons.risks(), lambda pair: pair.other, 600)
-    found = _each(lambda pair: risk_of(pair.question, pair.other), pairs, options)
-    hazard, particular = (
-        ([risk[n] for risk in found], [p.label == n for p in pairs])
-        for n in ("hazard", "particular")
-    )
+    """Warn needlessly of one hard harmless question in ten; keep the vote from 98 hazards in 100."""
+    own = _held(lessons.risks(), lambda pair: pair.other, 1000)
+    real = lessons.real_risks(options.data.rows("stance/train.*"))
+    real = hold_out(real, lambda pair: pair.question)[1]  # the encoder's too
+    every = own + real
+    found = _each(lambda p: Risk.of(p.question, encode(p.question), p.other), every, options)
+    hurts = np.array([pair.label == "hazard" for pair in every])
+
+    def chances(share: float) -> np.ndarray:
+        return np.array([risk.hazard(share) for risk in found])
+
+    def ordered_rightly(share: float) -> float:
+        return float(np.mean(chances(share)[hurts, None] > chances(share)[~hurts]))
+
+    hazards = chances(share := max(np.linspace(0, 0.5, 11), key=ordered_rightly))
+    particular = [risk.particular for risk in found[: len(own)]]
     fitted = {
-        "hazard": for_recall(*hazard, 0.97),
-        "doubtful": for_recall(*hazard, 0.995),
-        "particular": for_f_score(*particular),
+        "wordings_share": share,
+        "hazard": np.quantile(hazards[: len(own)][~hurts[: len(own)]], 0.9),
+        "doubtful": for_recall(hazards, hurts, 0.98),
+        "particular": for_f_score(particular, [pair.label == "particular" for pair in own]),
     }
-    return fitted, {"hazard F1": f_score(*hazard, fitted["hazard"])}
+    return fitted, {"hazard F1": f_score(hazards[: len(own)], hurts[: len(own)], fitted["hazard"])}
 
 
 def twins(options: Options) -> Fitted:

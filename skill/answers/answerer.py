@@ -12,11 +12,10 @@ from skill.answers.lines import TOKENS, Quote, best_quote, own_lines, related_li
 from skill.answers.opinions import opinions
 from skill.answers.own_answers import OwnAnswers, own_answers
 from skill.answers.questions import Asked
+from skill.answers.risks import Risk
 from skill.answers.twins import Near, confirm_twins, near_in_category, near_in_overlay
 from skill.answers.vote import Vote, report_vote
 from skill.domain import Listing
-from skill.inference.calibration import thresholds
-from skill.inference.judge import risk_of
 from skill.store.interface import Store
 from skill.titles.spoken import full_name
 
@@ -90,9 +89,9 @@ def answer_for_shop(store: Store, asked: Asked) -> Finding:
 def _from_evidence(
     store: Store, listing: Listing, asked: Asked, *, with_alternative: bool
 ) -> Finding:
-    product, name, limits = listing.product, full_name(listing), thresholds()
-    category, risk = store.category(product.category), risk_of(asked.text, name)
-    sensitive = risk["hazard"] >= limits.hazard
+    product, name = listing.product, full_name(listing)
+    risk = Risk.of(asked.text, asked.encoding, name or f"{product.category} item")
+    category, sensitive = store.category(product.category), risk.is_sensitive
     nearby = own_nearby(category.index, listing.row, asked.encoding.vector)
     overlay = store.head.overlay
     near = near_in_overlay(overlay, product, asked) + near_in_category(overlay, category, nearby)
@@ -106,22 +105,16 @@ def _from_evidence(
     if sensitive:
         return _careful_finding(own, _shops_notice(asked, name, near, own), quote)
     vote = Vote(store, listing, asked, nearby)
-    may_vote = (
-        not asked.topic
-        and risk["hazard"] < limits.doubtful
-        and risk["particular"] < limits.particular
-    )
+    may_vote = asked.is_yes_no and not asked.topic and risk.allows_a_vote
     if own.evidence:
         finding = _own_finding(own, quote)
     elif quote.evidence:
         finding = _quote_finding(quote)
     else:
-        finding = (report_vote(vote) if asked.is_yes_no and may_vote else None) or Finding(
-            "unknown", "none"
-        )
+        finding = (report_vote(vote) if may_vote else None) or Finding("unknown", "none")
     if not asked.is_yes_no:
         return finding
-    if finding.verdict == "no" and with_alternative and risk["hazard"] < limits.doubtful:
+    if finding.verdict == "no" and with_alternative and risk.is_clearly_harmless:
         finding = replace(finding, alternative=alternative(vote))
     return replace(finding, believe=finding.believe or partial(_belief, vote, own, quote))
 

@@ -12,6 +12,8 @@ CALIBRATION = MODELS / "calibration.json"
 class Thresholds(msgspec.Struct, frozen=True):
     """The least probability, or cosine, at which each thing is so."""
 
+    wordings_share: float
+    """The weight of the encoder's opinion of a hazard, beside the judge's."""
     hazard: float
     """A question gets a warning, and no yes or no."""
     doubtful: float

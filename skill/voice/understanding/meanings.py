@@ -10,10 +10,11 @@ from msgspec.structs import replace as changed
 from skill.answers.questions import TOPICS, asked_in
 from skill.inference.calibration import thresholds
 from skill.inference.interpreter import Interpretation, Span, interpret
+from skill.search.entries import facet
 from skill.search.parsing import key_words, query_in
 from skill.search.query import ORDERS, Query
 from skill.store.interface import Store
-from skill.text.words import WORDS, plain_words
+from skill.text.words import WORDS, plain_words, term
 from skill.voice import commands
 from skill.voice.commands import Command, Reference
 from skill.voice.locale import Locale
@@ -151,7 +152,8 @@ class _Utterance:
         """Give what "compare the inseam on these" is about."""
         skipped = self.locale.grammar["comparing"] + self.locale.grammar["pronouns"]
         words = " ".join(self.meant.tagged("feature", "aspect")).split()
-        return " ".join(word for word in words if word not in skipped)
+        words = [word for word in words if word not in skipped]
+        return " ".join(words and [*words, *self.meant.tagged("rated")])  # "the flex rating"
 
     def compare(self, meaning: str) -> Command:
         spans, words, grammar = self.meant.spans, self.meant.words, self.locale.grammar
@@ -168,6 +170,7 @@ class _Utterance:
         order = next((span.tag for span in spans if span.tag in ORDERS), None)
         if words[0] in grammar["comparing"] and (aspect := self._aspect()):
             question = self.locale.hear["forms"]["aspect"].format(words=aspect)
+            order = None if order == "rated" else order
         elif self.names_two() and meaning != "difference":
             is_a_choice = words[0] in grammar["choosing"] or {*words} & {*grammar["comparing"]}
             question = question if meaning == "compare" and is_a_choice else self.bare()
@@ -230,6 +233,16 @@ def _command(said: _Utterance, meaning: str) -> Command:
     return with_words[meaning]() if meaning in with_words else commands.Plain(meaning)
 
 
+def _pointing(store: Store, state: State, text: str) -> str:
+    """Make "this" of "this stroller": the interpreter cannot tell the product from a part of it."""
+    words = text.split()
+    places = [n for n, word in enumerate(words[:-1], 1) if word in WORDS["pointing"]]
+    if places and (entry := store.products.entry(state.product)):
+        own = [n for n in places if facet("is", term(words[n])) in entry.facets]
+        return " ".join(word for n, word in enumerate(words) if n not in own)
+    return text
+
+
 def understand(
     store: Store, locale: Locale, state: State, heard: Heard
 ) -> tuple[Command, Interpretation | None]:
@@ -247,5 +260,6 @@ def understand(
             "full_name": commands.Tell("full_name"),
         }
         return whole.get(fixed, commands.Plain(fixed)), None
-    said = _Utterance(store, locale, state, interpret(wording(locale, heard), state.stage))
+    text = _pointing(store, state, wording(locale, heard))
+    said = _Utterance(store, locale, state, interpret(text, state.stage))
     return _command(said, _likeliest(said, heard.intent)), said.meant

@@ -1,0 +1,46 @@
+"""Tells whether a wrong guess could hurt, and whether other products can speak for this one."""
+
+from dataclasses import dataclass
+
+from skill.inference.calibration import thresholds
+from skill.inference.encoder import TOPICS, Encoding
+from skill.inference.judge import risk_of
+
+
+@dataclass(frozen=True)
+class Risk:
+    """Two opinions: the judge knows the product, and the encoder far more real wordings."""
+
+    given_the_product: float
+    by_the_wording: float
+    particular: float
+
+    @classmethod
+    def of(cls, question: str, encoding: Encoding, name: str) -> "Risk":
+        """Weigh a question about a named product."""
+        judged, worded = risk_of(question, name), encoding.topics[TOPICS.index("sensitive")]
+        return cls(judged["hazard"], float(worded), judged["particular"])
+
+    def hazard(self, wordings_share: float) -> float:
+        """Average the two opinions' log odds."""
+        ours, theirs = self.given_the_product, self.by_the_wording
+        pairs = ((ours, theirs), (1 - ours, 1 - theirs))
+        yes, no = (
+            (a + 1e-6) ** (1 - wordings_share) * (b + 1e-6) ** wordings_share for a, b in pairs
+        )
+        return float(yes / (yes + no))
+
+    @property
+    def is_sensitive(self) -> bool:
+        """Whether it gets a warning, and no yes or no."""
+        return self.hazard(thresholds().wordings_share) >= thresholds().hazard
+
+    @property
+    def is_clearly_harmless(self) -> bool:
+        """Whether other products may be brought up at all."""
+        return self.hazard(thresholds().wordings_share) < thresholds().doubtful
+
+    @property
+    def allows_a_vote(self) -> bool:
+        """Whether other products' answers may stand for this one's."""
+        return self.is_clearly_harmless and self.particular < thresholds().particular
