@@ -8,15 +8,17 @@ from typing import TypeVar
 import numpy as np
 
 from skill.answers.lines import TOKENS, Line, nearest
-from skill.answers.quotations import ANSWER, ASIDE, CAVEAT, UNFIT
+from skill.answers.quotations import ANSWER, ASIDE, CAVEAT, UNFIT, with_first_reading
 from skill.answers.risks import Risk
 from skill.answers.stance import read_question
+from skill.domain import LIKELY
+from skill.inference.calibration import pooled
 from skill.inference.encoder import encode, equivalence, relate
 from skill.inference.judge import Reading, agreement_of, read, relation_of
 from skill.text.sentences import sentences
 from training import judge_lessons as lessons
 from training.answers import answer_groups, own_answer_groups
-from training.data import hold_out
+from training.data import Row, hold_out
 from training.judge import HELD_OUT
 from training.loop import Options, some
 from training.pairs import twin_pairs
@@ -111,38 +113,39 @@ def risks(options: Options) -> Fitted:
 
 
 def twins(options: Options) -> Fitted:
-    """Make a twin right 95 times in 100, spoken or typed, and have the twin head pass on 99."""
+    """Make a twin right 92 times in 100 if typed, and have the twin head pass on 98 of all."""
     files = (twin_pairs(options.data.rows(f"twins/{name}.*")) for name in ("spoken-train", "train"))
-    pairs = [pair for every in files for pair in _held(every, lambda pair: pair.other, 600)]
-    found = _each(lambda pair: relation_of(pair.question, pair.other), pairs, options)
-    same, opposite = (
-        ([one[n] for one in found], [p.label == n for p in pairs]) for n in ("same", "opposite")
-    )
-    light = [
-        1 - relate(lessons.vector_of(p.question), lessons.vector_of(p.other)[None])[0, 2]
-        for p in pairs
-    ]
+    spoken, typed = (hold_out(every, lambda pair: pair.other)[1] for every in files)
+    pairs = spoken + typed  # held out from the encoder too
+    judged = _each(lambda p: [*relation_of(p.question, p.other).values()], pairs, options)
+    vectors = ((lessons.vector_of(p.question), lessons.vector_of(p.other)) for p in pairs)
+    light = np.concatenate([relate(asked, stored[None]) for asked, stored in vectors])
+    chances, labels = pooled(judged, light), np.array([pair.label for pair in pairs])
     fitted = {
-        "same": for_precision(*same, 0.95),
-        "opposite": for_precision(*opposite, 0.95),
-        "worth_confirming": for_recall(light, [pair.label != "different" for pair in pairs], 0.99),
+        "same": for_precision(chances[len(spoken) :, 0], labels[len(spoken) :] == "same", 0.92),
+        "opposite": max(LIKELY, for_precision(chances[:, 1], labels == "opposite", 0.95)),
+        "worth_confirming": for_recall(1 - light[:, 2], labels != "different", 0.98),
     }
-    return fitted, {"twin F1": f_score(*same, fitted["same"])}
+    return fitted, {"twin F1": f_score(chances[:, 0], labels == "same", fitted["same"])}
+
+
+def _read_answer(row: Row) -> Reading:
+    judged = read(row["question"], "", sentences(row["answer"]))
+    return with_first_reading(judged, read_question(row["question"], [row["answer"]])[1][0])
 
 
 def quotations(options: Options) -> Fitted:
-    """Make a stance right 92 times in 100, and 99 caveats in 100 heard."""
-    rows = _held(options.data.rows("stance/train.*"), lambda row: row["question"], 600)
-    readings = _each(lambda row: read(row["question"], "", sentences(row["answer"])), rows, options)
-    stance = _verdicts(readings, [row["label"] for row in rows])
-    marked = _held(lessons.quotations(), lambda answer: answer.name, 300)
+    """Make a stance right 92 times in 100, and leave out only the surest four asides in five."""
+    rows = hold_out(options.data.rows("stance/train.*"), lambda row: row["question"])[1]
+    stance = _verdicts(_each(_read_answer, rows, options), [row["label"] for row in rows])
+    marked = _held(lessons.quotations(), lambda answer: answer.name, 600)
     roles = np.concatenate(
         _each(lambda q: read(q.question, q.name, q.sentences).roles[1:], marked, options)
     )
     labels = np.concatenate([answer.roles for answer in marked])
     fitted = {
         "stance": for_precision(*stance, 0.92),
-        "aside": 1 - for_recall(1 - roles[:, ASIDE], labels == "caveat", 0.99),
+        "aside": for_recall(roles[:, ASIDE], labels == "aside", 0.8),
         "caveat": for_f_score(roles[:, CAVEAT], labels == "caveat"),
         "unfit": for_f_score(roles[:, UNFIT], labels == "unfit", beta=2),
     }

@@ -15,6 +15,8 @@ from skill.inference.sessions import Floats
 from skill.inference.wording import normalise
 from skill.store.interface import Index
 
+Relation = tuple[float, float, float]
+"""The chances that two questions are the same, opposite and different."""
 NEIGHBOURS = 96
 VOTERS = 20
 OWN_QUESTIONS = 12
@@ -46,6 +48,11 @@ class Nearby:
     def cosines(self) -> Floats:
         """How near each is."""
         return self.matches[:, 0]
+
+    def relation(self, place: int) -> Relation:
+        """Give the twin head's view of one."""
+        same, opposite = map(float, self.matches[place, 1:3])
+        return same, opposite, max(0, 1 - same - opposite)
 
     def leaders(self) -> "Nearby":
         """Keep the first, who vote."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from rapidfuzz.distance import Levenshtein
 
 from skill.answers.findings import Evidence, Speaker
 from skill.answers.passages import ITEM_SEPARATOR, PASSAGE_LIMIT, is_shown
@@ -19,7 +20,7 @@ from skill.store.index import top
 from skill.store.interface import Category
 from skill.text.sentences import word_count
 from skill.text.speakable import speakable
-from skill.text.words import content_words, term
+from skill.text.words import WORDS, content_words, term
 
 TOKENS = 110
 """Of lines in one pass: the knee of the curve in docs/quality.md."""
@@ -28,6 +29,7 @@ _WORD_BONUS = 0.25  # cosine, for a line that has all of the question's words
 _MOST_READ = 3
 _ENOUGH_WORDS = 45
 _RELATED_WORDS = 40
+_CODE = re.compile(r"\b(?:[A-Z]{2,3}|[A-Z]+\d\w*)\b")
 
 
 @dataclass(frozen=True)
@@ -169,6 +171,18 @@ def _marked(lines: list[Line], marks: np.ndarray, *, is_settled: bool) -> list[L
     return kept
 
 
+def _mistakes_a_code(question: str, lines: Sequence[Line]) -> bool:
+    """Tell "aaa" from a line's "AA", and "ps5" from its "PS4", which read alike to the judge."""
+    asked = {*re.findall(r"\w{2,}", question.lower())}
+    written = {code.lower() for line in lines for code in _CODE.findall(line.text)}
+    said = {word for line in lines for word in re.findall(r"\w+", line.text.lower())}
+    return any(
+        word[0] == code[0] and Levenshtein.distance(word, code) == 1 and term(word) != term(code)
+        for word in asked - said - {*WORDS["joining"]}
+        for code in written - asked
+    )
+
+
 def best_quote(
     asked: Asked, product: Product | None, name: str, lines: Sequence[Line], tokens: int = TOKENS
 ) -> Quote:
@@ -184,6 +198,7 @@ def best_quote(
     stance = stance_in(reading, thresholds().settles)
     candidates = [Line("title", title, 0), *shown][not title :]
     best = _marked(candidates, reading.roles[not title :, ANSWER], is_settled=stance != "unsettled")
+    stance = "unsettled" if stance == "yes" and _mistakes_a_code(asked.text, best) else stance
     if best[0].kind in ("review", "owner", "shop"):
         # One person's remark, or an answer to another question, is only quoted.
         evidence = [_of_a_person(best[0], product, name, asked.text)]

@@ -29,8 +29,10 @@ class Given:
 
     def quote(self, name: str) -> Quotation:
         """Have the judge read it."""
-        reader = quote_shop if self.answer.by_shop else quote_customer
-        self.quotation = self.quotation or reader(self.twin.question.text, name, self.answer.text)
+        if self.quotation is None:
+            given = (self.twin.question.text, name, self.answer.text)
+            by_shop = self.answer.by_shop
+            self.quotation = quote_shop(*given) if by_shop else quote_customer(*given, self.answer)
         return self.quotation
 
     @property

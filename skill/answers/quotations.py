@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from skill.domain import LIKELY, Stance
+from skill.domain import LIKELY, ReadAnswer, Stance
 from skill.inference.calibration import thresholds
-from skill.inference.judge import ROLES, Reading, length_of, read
+from skill.inference.judge import ROLES, Bearing, Reading, length_of, read
 from skill.text.sentences import pieces, sentences, word_count
 from skill.text.speakable import speakable
 from skill.text.unfit import fit_sentences
@@ -51,7 +51,16 @@ def _said(lines: list[str]) -> str:
     return " ".join([*(s if s[-1] in ".!?" else f"{s}." for s in spoken[:-1]), *spoken[-1:]])
 
 
-def quote_customer(question: str, name: str, text: str) -> Quotation:
+def with_first_reading(reading: Reading, first: ReadAnswer) -> Reading:
+    """Average in the encoder's yes and no, which can temper the judge but not overrule it."""
+    leanings: dict[Bearing, float] = {"yes": first.yes, "no": first.no}
+    mixed = {side: (reading.bearings[side] + chance) / 2 for side, chance in leanings.items()}
+    return Reading(reading.bearings | mixed, reading.roles)
+
+
+def quote_customer(
+    question: str, name: str, text: str, first: ReadAnswer | None = None
+) -> Quotation:
     """Read a customer's words, and keep what answers and every caveat."""
     every = [
         part for sentence in fit_sentences(text[:_LONGEST]) for part in pieces(sentence, LINE_WORDS)
@@ -72,6 +81,8 @@ def quote_customer(question: str, name: str, text: str) -> Quotation:
         elif not only_answers:
             is_whole = False
     caveats = {place for place, role in enumerate(roles) if role[CAVEAT] >= limits.caveat}
+    if first and not caveats:  # the encoder reads past those
+        reading = with_first_reading(reading, first)
     return Quotation(
         _said([lines[place] for place in sorted(kept)]),
         stance_in(reading, limits.stance) if is_whole and caveats <= kept else "unsettled",

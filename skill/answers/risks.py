@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from skill.inference.calibration import thresholds
+from skill.inference.calibration import pooled, thresholds
 from skill.inference.encoder import TOPICS, Encoding
 from skill.inference.judge import risk_of
 
@@ -24,11 +24,7 @@ class Risk:
     def hazard(self, wordings_share: float) -> float:
         """Average the two opinions' log odds."""
         ours, theirs = self.given_the_product, self.by_the_wording
-        pairs = ((ours, theirs), (1 - ours, 1 - theirs))
-        yes, no = (
-            (a + 1e-6) ** (1 - wordings_share) * (b + 1e-6) ** wordings_share for a, b in pairs
-        )
-        return float(yes / (yes + no))
+        return float(pooled((ours, 1 - ours), (theirs, 1 - theirs), wordings_share)[0])
 
     @property
     def is_sensitive(self) -> bool:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from skill.answers.ballot import OWN_QUESTIONS, Nearby, nearby
+from skill.answers.ballot import OWN_QUESTIONS, Nearby, Relation, nearby
 from skill.answers.questions import Asked
 from skill.catalog.records import Product
 from skill.domain import Questions, ReadQuestion
-from skill.inference.calibration import thresholds
+from skill.inference.calibration import pooled, thresholds
 from skill.inference.judge import relation_of
 from skill.inference.wording import normalise
 from skill.store.index import top
@@ -27,9 +27,14 @@ class Near:
 
     question: ReadQuestion
     cosine: float
-    twinness: float
+    relation: Relation
     precedence: tuple[int, int] = (_IMPORTED, 0)
     """Of the shop's answers to one question, only the lowest stands."""
+
+    @property
+    def twinness(self) -> float:
+        """The twin head's chance that it is the same question or its opposite."""
+        return 1 - self.relation[-1]
 
     @property
     def is_correction(self) -> bool:
@@ -50,7 +55,7 @@ def near_in_category(overlay: Overlay, category: Category, own: Nearby) -> list[
     """Fetch a product's likeliest twins, and its nearest other questions."""
     places = dict.fromkeys([*range(min(_FETCHED, len(own.rows))), *top(own.cosines, 3)])
     stored = {n: overlay.without_hidden(category.question(own.rows[n])) for n in places}
-    return [Near(question, own.cosines[n], own.twinness[n]) for n, question in stored.items()]
+    return [Near(question, own.cosines[n], own.relation(n)) for n, question in stored.items()]
 
 
 def near_in_overlay(overlay: Overlay, product: Product | None, asked: Asked) -> list[Near]:
@@ -59,7 +64,7 @@ def near_in_overlay(overlay: Overlay, product: Product | None, asked: Asked) -> 
     rows = places[top(overlay.vectors[places] @ asked.encoding.vector, OWN_QUESTIONS)]
     blank, near = np.zeros(len(rows), np.float32), []
     found = nearby(Questions(rows, overlay.vectors[rows], blank, rows, rows), asked.encoding.vector)
-    for row, cosine, twinness in zip(found.rows, found.cosines, found.twinness, strict=True):
+    for place, row in enumerate(found.rows):
         stored = overlay.questions[row]
         if row >= len(overlay.answers):
             stored, precedence = overlay.without_hidden(stored), (_IMPORTED_FOR_SHOP, 0)
@@ -70,19 +75,18 @@ def near_in_overlay(overlay: Overlay, product: Product | None, asked: Asked) -> 
             )
             precedence = scope, -given.time
             stored = replace(stored, product=product.id) if product and given.category else stored
-        near.append(Near(stored, cosine, twinness, precedence))
+        near.append(Near(stored, found.cosines[place], found.relation(place), precedence))
     return near
 
 
-def confirm(asked: str, stored: ReadQuestion) -> Twin | None:
+def confirm(asked: str, stored: ReadQuestion, light: Relation | None = None) -> Twin | None:
     """Ask the judge whether a stored question is a twin, unless it has the very same words."""
     if normalise(stored.text) == normalise(asked):
         return Twin(stored, is_opposite=False)
-    relation = relation_of(asked, stored.text)
-    is_opposite = relation["opposite"] >= thresholds().opposite
-    return (
-        Twin(stored, is_opposite) if is_opposite or relation["same"] >= thresholds().same else None
-    )
+    judged, limits = [*relation_of(asked, stored.text).values()], thresholds()
+    same, opposite, _ = pooled(judged, light or judged)
+    is_opposite = bool(opposite >= limits.opposite)
+    return Twin(stored, is_opposite) if is_opposite or same >= limits.same else None
 
 
 def _has_shops_answer(item: Near) -> bool:
@@ -108,7 +112,7 @@ def confirm_twins(asked: str, near: Sequence[Near]) -> list[Twin]:
     confirmed = [
         (item, replace(twin, is_correction=item.is_correction))
         for item in same + likely[:_MOST_JUDGED]
-        if (twin := confirm(asked, item.question))
+        if (twin := confirm(asked, item.question, item.relation))
     ]
     first = min((item.precedence for item, _ in confirmed if _has_shops_answer(item)), default=None)
     return [twin if item.precedence == first else _owners_only(twin) for item, twin in confirmed]

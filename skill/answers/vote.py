@@ -91,7 +91,7 @@ class Vote:
         stored = self.question(place)
         side = "yes" if stored.yes_share >= LIKELY else "no"
         agreeing = [a for a in stored.answers if a.is_helpful and a.stance == side]
-        twin = confirm(self.asked.text, stored) if agreeing else None
+        twin = confirm(self.asked.text, stored, self.crowd.relation(place)) if agreeing else None
         return Given(twin, max(agreeing, key=lambda a: max(a.yes, a.no)), True) if twin else None
 
 

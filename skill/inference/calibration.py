@@ -3,8 +3,11 @@
 from functools import cache
 
 import msgspec
+import numpy as np
+from numpy.typing import ArrayLike
 
 from skill.inference.files import MODELS
+from skill.inference.sessions import Floats
 
 CALIBRATION = MODELS / "calibration.json"
 
@@ -22,6 +25,7 @@ class Thresholds(msgspec.Struct, frozen=True):
     worth_confirming: float
     """The twin head's, for the judge to be asked."""
     same: float
+    """By the judge and the twin head together."""
     opposite: float
     answers: float
     """Some lines of a listing are quoted."""
@@ -62,3 +66,11 @@ class Thresholds(msgspec.Struct, frozen=True):
 def thresholds() -> Thresholds:
     """Read the shipped thresholds."""
     return msgspec.json.decode(CALIBRATION.read_bytes(), type=Thresholds)
+
+
+def pooled(first: ArrayLike, second: ArrayLike, share: float = 0.5) -> Floats:
+    """Average two models' log probabilities along the last axis. The second has this share."""
+    ours, theirs = (np.asarray(chances, np.float32) + 1e-6 for chances in (first, second))
+    both = ours ** (1 - share) * theirs**share
+    mixed: Floats = both / both.sum(-1, keepdims=True)
+    return mixed

@@ -12,27 +12,7 @@ from skill.text.sentences import clauses, sentences
 _ENDINGS = frozenset(ending.lower() for ending in TLDS)
 _DOTTED = re.compile(r"(?<![\w-])[\w-]{2,64}(?:\.[\w-]{1,64}){0,4}\.([a-z]{2,24})\b(/)?", re.I)
 # After a word and a stop with no space, these far more often open a sentence than end a link.
-_OPENERS = frozenset(
-    [
-        "am",
-        "as",
-        "at",
-        "be",
-        "by",
-        "do",
-        "how",
-        "in",
-        "is",
-        "it",
-        "my",
-        "no",
-        "now",
-        "one",
-        "so",
-        "to",
-        "you",
-    ]
-)
+_OPENERS = {*"am as at be by do how in is it my no now one so to you".split()}  # noqa: SIM905
 _ADDRESS = re.compile(
     r"https?://|www\.|(?<![\w.])@[a-z]\w{2}|[\w.+-]@[\w-]+\.\w|\w dot (?:com|net|org|co)\b", re.I
 )
@@ -44,10 +24,11 @@ _WAKE_WORD = re.compile(
     r"(?<!with )(?<!to )(?<!my )\b(?:alexa|siri),.*|\b(?:hey|ok|okay),? (?:alexa|siri|google)\b.*",
     re.IGNORECASE,
 )
+_AT_THE_READER = re.compile(r",\s+(?=you(?: \w+){1,3}\W*$)", re.IGNORECASE)
 _PROFANITY = re.compile(
-    r"\b(?:\w{0,8}(?:fuck|shit(?!ake| ?zu| ?tzu)|bitch|cunt|nigg[ae])\w*"
+    r"\b(?:\w{0,8}(?:fuck|shit(?!ake| ?zu| ?tzu)|bitch|cunt|(?<!s)wank|nigg[ae])\w*"
     r"|(?:god)?damn\w*|crap(?:py)?"
-    r"|(?:dumb|bad|jack)?ass(?:holes?)?|bastards?"
+    r"|(?:dumb|bad|jack)?ass(?:holes?)?|bastards?|arse(?:holes?)?|twats?|bollocks|dickheads?"
     r"|fag(?:got)?s?|retard(?:ed|s)?|piss\w*|wtf|[fs]\W?\*\S*)(?!\w)",
     re.IGNORECASE,
 )
@@ -86,7 +67,8 @@ def without_contact_details(text: str) -> str:
 def fit_sentences(text: str) -> list[str]:
     """Give a customer's sentences without swearing, or any clause that has contact details."""
     kept = []
-    for sentence in sentences(text):
+    # An insult tacked on to an answer gets a line of its own, which the judge can drop.
+    for sentence in (part for whole in sentences(text) for part in _AT_THE_READER.split(whole)):
         parts = clauses(_WAKE_WORD.sub("", sentence))
         fit = _PROFANITY.sub("", "".join(part for part in parts if not has_contact_details(part)))
         kept.append(re.sub(r"(?:[ ,;:-]| and| but| so| or)+$", "", " ".join(fit.split())))
