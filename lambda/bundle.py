@@ -70,11 +70,11 @@ def _copy_own_files(package: Path) -> None:
 
 
 def _pack_models(package: Path) -> None:
-    """Gzip the large models. Weights have no repeats, so Huffman codes alone do best."""
-    for path in (package / "models" / f"{name}.onnx" for name in ("judge", "encoder", "tagger")):
+    """Gzip the models. Weights have no repeats, so Huffman codes alone do best."""
+    for path in [*package.glob("models/*.onnx"), *package.glob("models/*.npy")]:
         packer = zlib.compressobj(wbits=31, memLevel=9, strategy=zlib.Z_HUFFMAN_ONLY)
         packed = packer.compress(path.read_bytes()) + packer.flush()
-        path.with_suffix(".onnx.gz").write_bytes(packed)
+        path.with_name(f"{path.name}.gz").write_bytes(packed)
         path.unlink()
 
 

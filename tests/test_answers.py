@@ -224,6 +224,12 @@ def test_with_no_categories_only_products_of_the_kind_are_voters(shop_of):
     assert all("Mug" in item.product for item in evidence)
 
 
+def test_a_title_never_turns_an_answer_round(shop_of):
+    pram = {"id": "pram", "title": "Tottenby Pram with Rain Cover and Cup Holder"}
+    shop = shop_of([pram], [("pram", "Is a rain cover included?", "No.")])
+    assert shop.ask("pram", "is a rain cover included").evidence[0].stance == "no"
+
+
 def test_a_title_can_settle_a_question(shop_of):
     answer = shop_of([{"id": "pad", "title": "Microsoft Xbox 360 Wireless Controller"}]).ask(
         "pad", "is it wireless"

@@ -18,9 +18,9 @@ SCRIPTS = {
     """,
     "second thoughts": """
         hi there => Tell me what you're shopping for
-        find a kettle => First, Quillby
-        what's the difference => ^Quillby.* dollars.* Norvane.* Which one
-        the first one => ^The Quillby
+        find a kettle => First, .*Kettle
+        what's the difference => Kettle.* dollars.* Kettle.* dollars.* Which one
+        the quillby electric one => ^The Quillby
         that's too expensive => cheapest first. First, (?!.*Quillby Electric)
         the first one => What would you like to know
         anything cheaper => nothing cheaper
@@ -106,7 +106,7 @@ SCRIPTS = {
     """,
     "in the shopper's own words": """
         my sister is after a kettle made of glass => ^I found the Brindlewick.*, Glass. It's 29
-        are people happy with it overall => reviewer wrote|no reviews
+        are people happy with it overall => reviewer|no reviews
         i was hoping you'd have some granola bars => First, Fieldwren
         would you mind reading that list once more => First, Fieldwren
         i think i fancy the maple pecan ones => ^The Fieldwren.* 15 dollars
@@ -116,9 +116,9 @@ SCRIPTS = {
         right i'm off, see you => ^Goodbye.$
     """,
     "that one is not number one": """
-        find a kettle => First, Quillby
-        the second one => ^The Norvane
-        i'll take that one => put the Norvane
+        which is cheaper the squall or the swift kettle => ^The cheaper one is the Norvane
+        the second one => ^The Harrowfell Squall
+        i'll take that one => Which size
         and i also need snack bars => First, .*Bar
     """,
     "a few more words narrow a search": """
@@ -143,14 +143,14 @@ SCRIPTS = {
     """,
     "options in one breath, remembered, and corrected": """
         find the squall => I found
-        how much is the extra large => 95 dollars
-        buy it in navy => in extra large, Navy in your cart
-        no sorry the olive => in extra large, Olive in your cart
+        do you have it in medium => in stock in medium
+        buy it in navy => in medium, Navy in your cart
+        no sorry the olive => in medium, Olive in your cart
         order two in the small navy no the olive => two of .* in small, Olive
     """,
     "a sold-out variant": """
         find the squall => I found
-        buy it in large olive => sold out in large, Olive. You can have it in small, medium and extra large
+        buy it in large olive => sold out in large, Olive. You can have it in small and medium
         medium => in medium, Olive in your cart
     """,
     "refining searches the whole shop": """

@@ -121,7 +121,7 @@ def test_event(request, runner, name):
 
 
 def test_the_package_is_small_and_holds_only_what_serving_needs(built):
-    assert sum(path.stat().st_size for path in built.rglob("*")) < 245_000_000
+    assert sum(path.stat().st_size for path in built.rglob("*") if path.is_file()) < 245_000_000
     assert not any(
         (built / name).exists() for name in ("tests", "training", "flask", "torch", "skill/web")
     )

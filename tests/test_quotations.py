@@ -8,7 +8,7 @@ FILLER = "We bought two last summer for a long trip with the kids. They liked th
 
 
 def quoted(answer, question="Does it fit a cup holder?"):
-    return quote_customer(question, "Travel Mug", answer)
+    return quote_customer(question, answer)
 
 
 @pytest.mark.parametrize(
@@ -52,4 +52,4 @@ def test_an_answer_too_long_to_be_read_whole_gives_no_yes_or_no():
 
 def test_the_shops_words_are_never_cut():
     text = f"Yes. {FILLER * 4}".strip()
-    assert quote_shop("Does it fit?", "Travel Mug", text).spoken == text
+    assert quote_shop("Does it fit?", text).spoken == text

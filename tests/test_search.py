@@ -112,7 +112,6 @@ FOUND = {
     "a fleece for my toddler": [],
     "tornby kayaks": [],
     "a couch": ["sofa"],
-    "sweater": [],
     "knives": ["knife"],
     "a bar for someone with a peanut allergy": ["safe"],
     "half inch drill bit": ["half"],
@@ -131,6 +130,10 @@ def test_constraints_filter_alike_in_both_engines_and_by_voice(write, any_place)
             assert conversation.attributes["results"] == wanted
         else:
             assert speech.startswith(("I couldn't find", "I found none"))
+
+
+def test_a_good_word_is_not_misheard_as_another_kind_of_product(shop_of):
+    assert shop_of([RANGE[6], RANGE[7]]).search("sweater") == []
 
 
 def test_a_limit_is_applied_before_the_results_are_cut(shop_of):

@@ -183,7 +183,7 @@ def test_the_manifests_example_phrases_work(demo, code):
     listed = json.loads((PACKAGE / "skill.json").read_text())["manifest"]["publishingInformation"]
     for phrase in listed["locales"][code]["examplePhrases"]:
         exchange = demo.chat(code).say(phrase)
-        assert "Welcome" in exchange.speech or "stroller" in exchange.speech.lower()
+        assert exchange.speech.startswith(("Welcome", "This shop sells", "I found"))
 
 
 def test_the_opening_word_reaches_the_answerer():

@@ -191,10 +191,9 @@ def test_a_word_that_means_something_near_is_never_respelt(shop_of, stored, aske
 @pytest.mark.parametrize(
     ("heard", "offered"), [("granola boss", "Granola Bars"), ("lark will breeze", "Larkwheel")]
 )
-def test_a_search_with_one_misheard_word_offers_the_nearest_and_says_so(demo, heard, offered):
+def test_a_search_with_one_misheard_word_still_offers_its_product(demo, heard, offered):
     speech = demo.chat().say(f"find {heard}").speech
-    assert re.match("I couldn't find .*, but", speech)
-    assert offered in speech
+    assert re.search(f"(?:First,|I found the) [^.]*{offered}", speech)
 
 
 def test_dotted_letters_are_one_word(shop_of):

@@ -84,7 +84,7 @@ def searches(options: Options) -> Fitted:
         if trial.has_answer
     ]
     shares = np.concatenate([own / own.max() for own, _ in answered])
-    listed = for_f_score(shares, np.concatenate([labels for _, labels in answered]) > 0, beta=1.5)
+    listed = for_f_score(shares, np.concatenate([labels for _, labels in answered]) > 0, beta=3)
     firsts = [own.max() >= found and labels[own.argmax()] for own, labels in answered]
     nothing = [own.max() < found for own in compress(chances, hopeless)]
     return (

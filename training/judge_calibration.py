@@ -58,7 +58,7 @@ def _read_listing(asked: lessons.ListingQuestion) -> tuple[Reading, list[bool]]:
 
 
 def listings(options: Options) -> Fitted:
-    """Make a quotation right 93 times in 100, and a yes or no 97 times."""
+    """Make a quotation right 91 times in 100 on hard questions, and a yes or no 97 times."""
     every = lessons.listing_questions(options.data.rows("reading/listing-questions.*"))
     asked = _held(every, lambda question: question.lines[0], 800)
     readings, answering = map(list, zip(*_each(_read_listing, asked, options), strict=True))
@@ -73,7 +73,7 @@ def listings(options: Options) -> Fitted:
             asked, readings, answering, sureness, is_right, strict=True
         )
     ]
-    answers = for_precision(chances, is_good, 0.93)
+    answers = for_precision(chances, is_good, 0.91)
     marks = np.concatenate([reading.roles[:, ANSWER] for reading in readings])
     found = sum(good and chance >= answers for good, chance in zip(is_good, chances, strict=True))
     return (
@@ -87,7 +87,7 @@ def listings(options: Options) -> Fitted:
 
 
 def risks(options: Options) -> Fitted:
-    """Warn needlessly of one hard harmless question in ten; keep the vote from 98 hazards in 100."""
+    """Warn of one hard but harmless question in ten, and keep the vote from 98 hazards in 100."""
     own = _held(lessons.risks(), lambda pair: pair.other, 1000)
     real = lessons.real_risks(options.data.rows("stance/train.*"))
     real = hold_out(real, lambda pair: pair.question)[1]  # the encoder's too
@@ -140,7 +140,7 @@ def quotations(options: Options) -> Fitted:
     stance = _verdicts(_each(_read_answer, rows, options), [row["label"] for row in rows])
     marked = _held(lessons.quotations(), lambda answer: answer.name, 600)
     roles = np.concatenate(
-        _each(lambda q: read(q.question, q.name, q.sentences).roles[1:], marked, options)
+        _each(lambda q: read(q.question, "", q.sentences).roles[1:], marked, options)
     )
     labels = np.concatenate([answer.roles for answer in marked])
     fitted = {

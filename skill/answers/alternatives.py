@@ -16,6 +16,6 @@ def alternative(vote: Vote) -> str | None:
         other = vote.store.products.get((stored := vote.question(place)).product)
         if other and other.product.offered and offer_of(other.product).can_be_bought:
             twins = [*filter(None, [confirm(vote.asked.text, stored)])]
-            own = own_answers(vote.asked, other.product.title, twins, sensitive=False)
+            own = own_answers(vote.asked, twins, sensitive=False)
             return other.product.id if own.verdict == "yes" and own.owners[0] else None
     return None

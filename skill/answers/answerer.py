@@ -15,11 +15,14 @@ from skill.answers.questions import Asked
 from skill.answers.risks import Risk
 from skill.answers.twins import Near, confirm_twins, near_in_category, near_in_overlay
 from skill.answers.vote import Vote, report_vote
+from skill.catalog.records import WHOLE_SHOP
 from skill.domain import Listing
 from skill.store.interface import Store
-from skill.titles.spoken import full_name
+from skill.text.sentences import word_count
+from skill.titles.spoken import full_name, spoken_title
 
 _ANSWER_LOG_ODDS = 2.2  # one sure answer to a sure twin is right about nine times in ten
+_PLAIN_NAME = 10  # words
 _FACTS = ("price", "stock", "options", "rating")
 _FIRST_HEARD = ("shop", "listing", "title", "attribute", "piece", "owner", "review")
 
@@ -34,7 +37,8 @@ def _shops_notice(asked: Asked, name: str, near: list[Near], own: OwnAnswers) ->
     """Read the shop's answers to other questions apart, so that no older line outweighs them."""
     if any(item.speaker == "shop" for item in own.evidence):
         return Quote()
-    lines = [line for line in related_lines(near, asked) if line.kind == "shop"]
+    of_product = [item for item in near if item.question.product != WHOLE_SHOP]
+    lines = [line for line in related_lines(of_product, asked) if line.kind == "shop"]
     return best_quote(asked, None, name, lines, TOKENS // 2)
 
 
@@ -79,23 +83,30 @@ def _belief(vote: Vote, own: OwnAnswers, quote: Quote) -> float:
 def answer_for_shop(store: Store, asked: Asked) -> Finding:
     """Answer from the shop-wide answers alone, when no product is at hand."""
     near = near_in_overlay(store.head.overlay, None, asked)
-    own = own_answers(asked, "", confirm_twins(asked.text, near), sensitive=False)
+    own = own_answers(asked, confirm_twins(asked.text, near), sensitive=False)
     if own.evidence:
         return _own_finding(own, Quote())
     quote = best_quote(asked, None, "", related_lines(near, asked))
     return _quote_finding(quote) if quote.evidence else Finding("unknown", "none")
 
 
+def _what_it_is(listing: Listing, name: str) -> str:
+    """Name a product briefly: a long title's "Auto Shut-Off" makes any question sound risky."""
+    if word_count(name) > _PLAIN_NAME:
+        return spoken_title(listing)
+    return name or f"{listing.product.category} item"
+
+
 def _from_evidence(
     store: Store, listing: Listing, asked: Asked, *, with_alternative: bool
 ) -> Finding:
     product, name = listing.product, full_name(listing)
-    risk = Risk.of(asked.text, asked.encoding, name or f"{product.category} item")
+    risk = Risk.of(asked.text, asked.encoding, _what_it_is(listing, name))
     category, sensitive = store.category(product.category), risk.is_sensitive
     nearby = own_nearby(category.index, listing.row, asked.encoding.vector)
     overlay = store.head.overlay
     near = near_in_overlay(overlay, product, asked) + near_in_category(overlay, category, nearby)
-    own = own_answers(asked, name, confirm_twins(asked.text, near), sensitive=sensitive)
+    own = own_answers(asked, confirm_twins(asked.text, near), sensitive=sensitive)
     lines = own_lines(category, listing, asked)
     if own.evidence:  # then a short look is enough to catch a listing that says otherwise
         lines = [line for line in lines if line.kind != "review"]

@@ -119,7 +119,7 @@ def consolidate(question: str, answers: Sequence[str]) -> Groups:
     doubted = sorted(stances, key=lambda place: -doubt_of(read[place]))[:_JUDGED_ANSWERS]
     for place in doubted if encoding.yes_no >= LIKELY else ():
         if doubt_of(read[place]) > 1 - thresholds().settles:
-            stances[place] = quote_customer(question, "", answers[place], read[place]).stance
+            stances[place] = quote_customer(question, answers[place], read[place]).stance
     helpful = list(stances)
     sides = [
         s if s != "unsettled" and encoding.yes_no >= LIKELY else None for s in stances.values()

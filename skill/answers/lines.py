@@ -120,11 +120,11 @@ def _of_listing(line: Line, product: str) -> Evidence:
     return Evidence(line.text, spoken, None, product, "unsettled", speaker, left_out=left_out)
 
 
-def _of_a_person(line: Line, product: Product | None, name: str, question: str) -> Evidence:
+def _of_a_person(line: Line, product: Product | None, question: str) -> Evidence:
     """Quote from the whole answer or review, whose other sentences may have a caveat."""
     if line.stored:
         reader = quote_shop if line.kind == "shop" else quote_customer
-        said, stored = reader(line.stored.text, name, line.text), line.stored
+        said, stored = reader(line.stored.text, line.text), line.stored
         speaker: Speaker = "shop" if line.kind == "shop" else "owner"
         return Evidence(
             line.text,
@@ -141,7 +141,7 @@ def _of_a_person(line: Line, product: Product | None, name: str, question: str) 
     whole = next(
         (text for text in reviews if line.text.rstrip(".") in " ".join(text.split())), line.text
     )
-    said = quote_customer(question, name, whole)
+    said = quote_customer(question, whole)
     return Evidence(
         line.text,
         said.spoken,
@@ -201,7 +201,7 @@ def best_quote(
     stance = "unsettled" if stance == "yes" and _mistakes_a_code(asked.text, best) else stance
     if best[0].kind in ("review", "owner", "shop"):
         # One person's remark, or an answer to another question, is only quoted.
-        evidence = [_of_a_person(best[0], product, name, asked.text)]
+        evidence = [_of_a_person(best[0], product, asked.text)]
     else:
         evidence = [_of_listing(line, product.id if product else "") for line in best]
         if not any(item.speaker == "piece" or item.left_out for item in evidence):

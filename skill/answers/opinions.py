@@ -7,7 +7,6 @@ from skill.answers.stance import read_question
 from skill.catalog.offers import offer_of
 from skill.catalog.records import Review
 from skill.domain import Listing, Stance
-from skill.titles.spoken import full_name
 
 _QUESTION = "Is it good?"  # what the models take each review to answer
 _REVIEWS = 24  # of each side
@@ -22,7 +21,7 @@ def _by_stars(review: Review) -> Stance:
 
 def opinions(listing: Listing) -> Finding:
     """Quote the commonest things said for and against. `yes` is praise, and `no` complaint."""
-    product, name = listing.product, full_name(listing)
+    product = listing.product
     written = [review for review in listing.reviews if review.text]
     some = [
         r
@@ -43,7 +42,7 @@ def opinions(listing: Listing) -> Finding:
     evidence = []
     for group in in_turn[:_MOST_JUDGED]:
         text = some[group[0]].text
-        if spoken := quote_customer(_QUESTION, name, text).spoken:
+        if spoken := quote_customer(_QUESTION, text).spoken:
             evidence.append(
                 Evidence(text, spoken, None, product.id, sides[group[0]], "review", len(group))
             )

@@ -27,10 +27,10 @@ class Given:
     can_settle: bool
     quotation: Quotation | None = None
 
-    def quote(self, name: str) -> Quotation:
+    def quote(self) -> Quotation:
         """Have the judge read it."""
         if self.quotation is None:
-            given = (self.twin.question.text, name, self.answer.text)
+            given = (self.twin.question.text, self.answer.text)
             by_shop = self.answer.by_shop
             self.quotation = quote_shop(*given) if by_shop else quote_customer(*given, self.answer)
         return self.quotation
@@ -95,7 +95,7 @@ def _reading_order(groups: list[list[Given]], leading: Stance) -> list[list[Give
     return front + [group for group in groups if not any(group is first for first in front)]
 
 
-def quoted_groups(question: str, name: str, given: Sequence[Given]) -> list[list[Given]]:
+def quoted_groups(question: str, given: Sequence[Given]) -> list[list[Given]]:
     """Group answers, and have the judge read one of each of the first groups, which leads it."""
     # Counts are spoken as "three said yes", so even unsettled answers stay apart from verdicts.
     sides = [
@@ -116,12 +116,12 @@ def quoted_groups(question: str, name: str, given: Sequence[Given]) -> list[list
         late += group[0].quotation is None
         if len(groups) < _MOST_GROUPS and (group[0].quotation or late <= _MOST_LATE_QUOTES):
             stance = group[0].stance
-            group[0].quote(name)
+            group[0].quote()
             groups.append(group if group[0].stance == stance else group[:1])
     return groups
 
 
-def own_answers(asked: Asked, name: str, twins: Sequence[Twin], *, sensitive: bool) -> OwnAnswers:
+def own_answers(asked: Asked, twins: Sequence[Twin], *, sensitive: bool) -> OwnAnswers:
     """Count every answer, and quote one of each kind."""
     given = [
         # A twin is a second wording of the question, and so a second opinion on its form.
@@ -140,14 +140,14 @@ def own_answers(asked: Asked, name: str, twins: Sequence[Twin], *, sensitive: bo
         ),
     ):
         if room > 0 or item.answer.by_shop:
-            item.quote(name)
-            room -= word_count(item.answer.text, item.twin.question.text, name)
+            item.quote()
+            room -= word_count(item.answer.text, item.twin.question.text)
     given = [item for item in given if (item.quotation or item.answer).is_helpful]
     evidence = [
         group[0].evidence(
             "shop" if group[0].answer.by_shop else "owner", len(group), needs_question=sensitive
         )
-        for group in quoted_groups(asked.text, name, given)
+        for group in quoted_groups(asked.text, given)
     ]
     owners, shop = (_tally([g for g in given if g.answer.by_shop == by]) for by in (False, True))
     if any(twin.is_correction for twin in twins) and any(shop) and not sensitive:

@@ -16,6 +16,7 @@ _MOST_WORDS = 90
 _MOST_TOKENS = 300
 _LONGEST = 6000  # characters that are worth looking at
 _QUESTION_WORDS = 24
+_UNNAMED = ""  # a title that says "with Rain Cover" would make a yes of the answer "No."
 ASIDE, ANSWER, CAVEAT, UNFIT = range(len(ROLES))
 
 
@@ -58,16 +59,14 @@ def with_first_reading(reading: Reading, first: ReadAnswer) -> Reading:
     return Reading(reading.bearings | mixed, reading.roles)
 
 
-def quote_customer(
-    question: str, name: str, text: str, first: ReadAnswer | None = None
-) -> Quotation:
+def quote_customer(question: str, text: str, first: ReadAnswer | None = None) -> Quotation:
     """Read a customer's words, and keep what answers and every caveat."""
     every = [
         part for sentence in fit_sentences(text[:_LONGEST]) for part in pieces(sentence, LINE_WORDS)
     ]
     if not (lines := _readable(every)):
         return Quotation("", "unsettled", is_helpful=False)
-    reading, limits = read(question, name, lines), thresholds()
+    reading, limits = read(question, _UNNAMED, lines), thresholds()
     roles = reading.roles[1:]
     fit = [place for place, role in enumerate(roles) if role[UNFIT] < limits.unfit]
     best = sorted(fit, key=lambda place: -roles[place, ANSWER])[:1]
@@ -96,10 +95,10 @@ def shop_speech(text: str) -> str:
     return _said(sentences(text))
 
 
-def quote_shop(question: str, name: str, text: str) -> Quotation:
+def quote_shop(question: str, text: str) -> Quotation:
     """Read the merchant's own words, all of which are heard."""
     lines = [part for sentence in sentences(text) for part in pieces(sentence, LINE_WORDS)]
-    reading = read(question, name, _readable(lines))
+    reading = read(question, _UNNAMED, _readable(lines))
     return Quotation(shop_speech(text), stance_in(reading, thresholds().stance), is_helpful=True)
 
 

@@ -132,7 +132,7 @@ def report_vote(vote: Vote) -> Finding | None:
         return None
     if len(confirmed := [*_heaviest(vote, places)]) < FEWEST_VOTERS:
         return None
-    groups = quoted_groups(vote.asked.text, "", [given for _, given in confirmed])
+    groups = quoted_groups(vote.asked.text, [given for _, given in confirmed])
     counted, voters = vote.counted, []
     for place, given in (item for item in confirmed if item[1].stance != "unsettled"):
         twin, cps, weight = (

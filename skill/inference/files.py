@@ -1,5 +1,6 @@
 """Where the shipped model files are, and their fingerprints."""
 
+import gzip
 import hashlib
 import json
 from functools import cache
@@ -14,6 +15,12 @@ MODEL_FILES = {
     "encoder": ("encoder.onnx", "answer_head.onnx", "wordpiece.json", "wordpiece.npy"),
 }
 """The files behind each thing that a store caches."""
+
+
+def source_of(name: str) -> Path | bytes:
+    """Give a model's file, or its content if it is gzipped, as in the Lambda package."""
+    packed = MODELS / f"{name}.gz"
+    return gzip.decompress(packed.read_bytes()) if packed.exists() else MODELS / name
 
 
 def measure_fingerprints() -> dict[str, str]:

@@ -1,6 +1,5 @@
 """Opens and runs ONNX models."""
 
-import gzip
 import os
 from functools import cache
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from skill.inference.files import MODELS
+from skill.inference.files import source_of
 
 Floats = NDArray[np.float32]
 
@@ -23,8 +22,7 @@ def load(model: str) -> Any:
     # Inputs are short, so cores are better spent on separate inputs than inside one.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False  # a pattern is kept per input length, and never freed
-    packed = MODELS / f"{model}.onnx.gz"  # in the Lambda package, which has no room for more
-    source = gzip.decompress(packed.read_bytes()) if packed.exists() else MODELS / f"{model}.onnx"
+    source = source_of(f"{model}.onnx")
     return onnxruntime.InferenceSession(source, options, providers=["CPUExecutionProvider"])
 
 

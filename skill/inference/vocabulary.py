@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cache
+from io import BytesIO
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from skill.inference.files import MODELS
+from skill.inference.files import MODELS, source_of
 from skill.inference.sessions import Floats
 
 _LONGEST_TOKEN = 16  # bounds the text worth tokenizing, in characters a token
@@ -29,7 +30,13 @@ class Vocabulary:
 
     def __init__(self, name: str) -> None:
         self._tokenizer = Tokenizer.from_file(str(MODELS / f"{name}.json"))
-        self._table = np.asarray(np.load(MODELS / f"{name}.npy", mmap_mode="r"))
+        source = source_of(f"{name}.npy")
+        table = (
+            np.load(BytesIO(source))
+            if isinstance(source, bytes)
+            else np.load(source, mmap_mode="r")
+        )
+        self._table = np.asarray(table)
         self._open, self._close = (self._tokenizer.token_to_id(m) or 0 for m in ("[CLS]", "[SEP]"))
 
     def tokenize(self, *texts: tuple[str, int]) -> Tokens:

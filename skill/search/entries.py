@@ -20,6 +20,7 @@ BUYABLE = "·buyable"
 _LONGEST, _LONGEST_ABOUT = 400, 2500  # characters
 _ABOUT_PASSAGES = 8
 _TWO_IN_ONE = re.compile(r"\b([A-Z])[a-z]+([A-Z])[a-z]+ ?(\d)\b")
+_DENIED = re.compile(r"(?:\bnot|n't) (?!only|just)[^.,;:]*", re.IGNORECASE)  # "not for Xbox"
 _LIST = r"[a-z]+(?: [a-z]+)?(?:(?:,|,? and|,? or|,? &) [a-z]+(?: [a-z]+)?){0,12}"
 _FREE_OF = re.compile(
     rf"(?<!not )(?<!n't )\b(?:(?:free (?:from|of):?|{'|'.join(WORDS['lacking'])}) ({_LIST})"
@@ -97,6 +98,7 @@ def search_entry(listing: Listing, page: Page, name_vector: Halves) -> SearchEnt
         if p.kind != "review" and p.text not in product.boilerplate
     ]
     texts = [page.passages[place].text for place in places]
+    prose = ". ".join(texts[bool(product.title) :])[:_LONGEST_ABOUT]
     fields = {
         "title": terms(title),
         "name": [*map(term, content_words(parts.name[:_LONGEST]))],
@@ -105,9 +107,7 @@ def search_entry(listing: Listing, page: Page, name_vector: Halves) -> SearchEnt
         "tags": [*map(term, content_words(" ".join(product.tags)[:_LONGEST]))],
         "options": [*map(term, options)],
         "code": [term(*plain_words(code)) for code in codes if any(map(str.isalnum, code))],
-        "about": [
-            *map(term, content_words(" ".join(texts[bool(product.title) :])[:_LONGEST_ABOUT]))
-        ],
+        "about": [*map(term, content_words(_DENIED.sub("", prose)))],
     }
     heads = head_words(kind) + head_words(parts.name)[:1] + head_words(product.title[:_LONGEST])[:1]
     lacks = _lacks(". ".join([*texts, *product.tags, *product.boilerplate]))

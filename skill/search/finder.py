@@ -86,6 +86,10 @@ def candidates(
     return products.entries([*numbers]), is_all
 
 
+def _is_what_it_is_for(entry: SearchEntry, sought: Sought) -> bool:
+    return any(has_terms(entry, [group], ("kind", "name")) for group in sought.groups[:-1])
+
+
 def _ranked(
     store: Store, query: Query, wanted: Filter, sought: Sought | None, least: float
 ) -> Results:
@@ -95,10 +99,11 @@ def _ranked(
         numbers = products.matching(wanted, POOL, measure, falling=falling)
         return Results(products.entries(numbers), len(numbers) < POOL)
     entries, is_all = candidates(products, sought, query, wanted)
+    if sought.lacks_the_thing:  # a snowboard is no wax for one, whatever its listing mentions
+        entries = {k: e for k, e in entries.items() if not _is_what_it_is_for(e, sought)}
     if not entries:
         return Results({})
     right, partly = chances(sought, [*entries.values()]).T
-    # A snowboard is no wax for one, whatever its listing mentions.
     if right.max() < limits.sure_match or sought.lacks_the_thing:
         best = {int(n): store.listing([*entries][n]).product for n in top(right, MOST_JUDGED)}
         opinions = {place: opinion_of(product, query.words) for place, product in best.items()}
@@ -113,6 +118,8 @@ def _ranked(
     ]
     if query.name:  # someone who names a product wants no others
         kept = [key for key in kept if has_terms(entries[key], sought.groups)] or kept
+        for key in kept:  # a console comes before a stand whose title says that it is for one
+            scores[key] += has_terms(entries[key], sought.groups, ("name", "brand", "code"))
         read = {reading.term for reading in sought.readings}
         whole = [
             k

@@ -12,7 +12,7 @@ from skill.text.words import sound_of, term
 
 _LONGEST_JOIN = 3
 _SPELT_ALIKE = 82
-_SOUNDS_ALIKE = 66
+_SOUNDS_ALIKE, _GARBLED_ALIKE = 66, 50
 _LOOSELY_ALIKE = 60
 
 
@@ -30,8 +30,9 @@ def _misheard(products: Products, heard: str, least: int) -> Iterator[tuple[str,
     words, sounding = products.spellings(heard, sound_of(heard))
     spelt = process.extract(heard, words, scorer=fuzz.ratio, score_cutoff=least, limit=3)
     yield from ((word, likeness / 110) for word, likeness, _ in spelt)
+    floor = _SOUNDS_ALIKE if vocabulary("wordpiece").has_word(heard) else _GARBLED_ALIKE
     for word in sounding:
-        if (likeness := fuzz.ratio(heard, word)) >= min(least, _SOUNDS_ALIKE):
+        if (likeness := fuzz.ratio(heard, word)) >= min(least, floor):
             yield word, max(0.8, likeness / 110)
 
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from skill.catalog.measures import quantity
 from skill.inference.interpreter import Interpretation, interpret
+from skill.search.entries import facet
 from skill.search.query import MOST_PHRASES, ORDERS, Bound, Query
 from skill.search.tags import corrected
 from skill.store.interface import Store
@@ -124,6 +125,10 @@ def query_in(store: Store, meant: Interpretation) -> Query:
     query = replace(
         query, features=" ".join([*_passed_over(store, meant, query), query.features]).strip()
     )
+    if not query.words:  # "cheap kettles", with only its first word tagged
+        kinds = {facet("is", term(word)): word for word in " ".join(meant.tagged("")).split()}
+        sold = store.products.frequencies(kinds) if query != Query() else {}
+        query = replace(query, kind="".join([w for key, w in kinds.items() if key in sold][-1:]))
     return corrected(store.products, query, key_words(meant)) if query != Query() else query
 
 

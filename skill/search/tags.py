@@ -58,7 +58,9 @@ def _with_options(products: Products, query: Query) -> Query:
         ):
             options, features = [*options, whole], []
         plain = {
-            word: "".join(option_words(word)) for word in features + kind[:-1] if word.isalpha()
+            word: "".join(option_words(word))
+            for word in features + kind[:-1]
+            if word.isalpha() and word not in WORDS["joining"]
         }
         known_options = mostly(products, "has", [*plain.values()])
         moved = [word for word, said in plain.items() if said in known_options]

@@ -77,7 +77,7 @@ def content_words(text: str) -> list[str]:
 
 def sound_of(word: str) -> str:
     """Give a key that is the same for words that sound alike."""
-    return jellyfish.metaphone(word)
+    return jellyfish.metaphone(word).removesuffix("R")  # many accents drop it
 
 
 def singular(kind: str) -> str:

@@ -92,6 +92,8 @@ class Buy(_Value, frozen=True):
     quantity: int | None = None
     is_sure: bool = True
     """If not, the shopper is asked first."""
+    untagged: tuple[str, ...] = ()
+    """The other words, among which the interpreter may have missed an option."""
 
 
 class Choose(_Value, frozen=True):

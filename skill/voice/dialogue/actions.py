@@ -7,8 +7,10 @@ from msgspec.structs import asdict, replace
 
 from skill.answers.facts import is_own_name
 from skill.catalog.options import select
+from skill.search.entries import facet
 from skill.search.finder import search
 from skill.search.query import Query
+from skill.text.words import term
 from skill.voice import commands
 from skill.voice.commands import Ask, Buy, Command, Reference
 from skill.voice.dialogue import follow_ups, lists
@@ -31,9 +33,11 @@ def _settle(turn: Turn, products: Sequence[str], options: Sequence[str] = ()) ->
     """Settle on one product and do what was waiting for it, or ask which of several."""
     state = turn.state
     if len(products) > 1:
-        if list(products) == state.shown and state.awaited != "product":
-            return Reply("", turn.say("ask_which_meant"), awaited="product")
-        return lists.read_results(turn, products)
+        if list(products) != state.shown:
+            return lists.read_results(turn, products)
+        if state.awaited == "product":
+            return lists.read_page(turn)
+        return Reply("", turn.say("ask_which_meant"), awaited="product")
     if not products:
         return Reply("", turn.say("ask_which_product"), awaited="product")
     listing, is_new = turn.store.listing(products[0]), state.product != products[0]
@@ -68,7 +72,7 @@ def _search(turn: Turn, command: commands.Search) -> Reply:
     found = search(turn.store, query)
     if not found.entries:
         return replaced(lists.not_found(turn, query, command.words), query=query)
-    if state.awaited == "product" and state.pending:  # we asked for this search
+    if state.awaited == "product" and state.pending and not state.shown:  # we asked for this search
         state.query, state.results, state.page = query, [], 0
         return _settle(turn, found.ids)
     state.pending = None
@@ -136,10 +140,9 @@ def _ask_again(turn: Turn, command: commands.AskAgain) -> Reply:
         last and given.question.split()[:2] == last.question.split()[:2] and reference.place is None
     )
     products = resolve(turn, reference, names_only=True) if reference != Reference() else []
-    if is_object and not any(
-        is_own_name(turn.store.listing(k).product, reference.query.words) and reference.query.kind
-        for k in products
-    ):
+    kinds = {facet("is", term(word)) for word in reference.query.kind.split()[-1:]}
+    entries = filter(None, map(turn.store.products.entry, products))
+    if is_object and all(kinds.isdisjoint(entry.facets) for entry in entries):
         products = []  # "and xbox", after "does it work with ps5"
     if products and products != [state.product]:
         state.pending = last and replace(last, names=())

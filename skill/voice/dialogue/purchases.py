@@ -97,6 +97,13 @@ def _kept(product: Product, phrases: list[str], selection: Selection) -> list[st
     return list(dict.fromkeys([*narrowing, *last.values()]))
 
 
+def _missed(product: Product, command: Buy) -> list[str]:
+    """Give the untagged words that name an option on which the tagged ones are silent."""
+    settled = select(product, command.phrases).chosen.keys()
+    named = ((word, select(product, [word]).chosen) for word in command.untagged)
+    return [word for word, chosen in named if chosen and settled.isdisjoint(chosen)]
+
+
 def buy(turn: Turn, listing: Listing, command: Buy) -> Reply:
     """Ask for what is missing. Only one variant, fully chosen and for sale, is ever added."""
     state, product = turn.state, listing.product
@@ -114,6 +121,7 @@ def buy(turn: Turn, listing: Listing, command: Buy) -> Reply:
     unknown = select(product, command.phrases).unknown
     phrases = [
         *state.options,
+        *(missed := _missed(product, command)),
         *(p for p in command.phrases if p not in unknown or p in command.options),
     ]
     selection = select(product, phrases)
@@ -124,12 +132,13 @@ def buy(turn: Turn, listing: Listing, command: Buy) -> Reply:
         return Reply(speech, turn.say("ask_add_anyway"), listing=listing, awaited="confirmation")
     if stock := order.stock:
         failed = select(product, [v for c in stock.choices for v in c.available[:1]]).chosen.keys()
-        state.options = [p for p in state.options if failed.isdisjoint(select(product, [p]).chosen)]
+        standing = (values for name, values in selection.chosen.items() if name not in failed)
+        state.options = [values[0] for values in standing if len(values) == 1]
         speech = fact_speech(turn.locale, stock)
         return Reply(speech, turn.say("ask_instead"), listing=listing, awaited="option")
     if order.missing:
         return _ask_for_option(turn, listing, order.missing[0])
-    if not command.is_sure:
+    if missed or not command.is_sure:
         prompt = turn.say("ask_add_it", name=_what(turn, listing, variant, quantity))
         return Reply("", prompt, listing=listing, awaited="confirmation")
     return _add(turn, listing, variant, quantity)

@@ -142,7 +142,8 @@ def tell(
         if any(item.question == evidence.question for item in earlier):
             evidence = replace(evidence, needs_question=False)
         goes_on = bool(earlier) and evidence.speaker in _LISTING and earlier[-1].speaker in _LISTING
-        line = quote(locale, evidence, "further" if goes_on else shorter * lead_names_them)
+        is_named = lead_names_them or (not heard and finding.verdict in ("yes", "no"))
+        line = quote(locale, evidence, "further" if goes_on else shorter * is_named)
         is_the_answer = not heard and (finding.verdict == "quoted" or word_count(parts[0]) <= 1)
         is_needed = is_the_answer or goes_on or (evidence.has_caveat and len(heard) < _MOST_QUOTES)
         if is_needed or (

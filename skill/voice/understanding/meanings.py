@@ -48,7 +48,8 @@ class _Utterance:
         return bool(re.search(self.locale.hear["forms"]["superlative"], ordering))
 
     def _place(self) -> int | Literal["last", "middle", "other"] | None:
-        for word in plain_words(" ".join(self.meant.tagged("place")[-1:])):
+        counted = re.findall(self.locale.hear["forms"]["counted"], " ".join(self.meant.words))
+        for word in plain_words(" ".join([*counted, *self.meant.tagged("place")][-1:])):
             word = self.locale.hear["places"].get(word, word)
             if word.isdecimal() and len(word) < 4:
                 return int(word)
@@ -137,6 +138,7 @@ class _Utterance:
             tuple(self.meant.tagged("option")[-_MOST_PHRASES:]),
             next((int(n) for n in numbers if n.isdecimal() and len(n) < 7), None),
             is_sure,
+            tuple(w for w in " ".join(self.meant.tagged("")).split() if len(w) > 2 and w.isalpha()),
         )
 
     def choose(self) -> Command:
@@ -196,13 +198,26 @@ def _likeliest(said: _Utterance, intent: str) -> str:
         return "question" if state.product and meaning == "off_topic" else "unclear"
     if state.stage == "choice" and meaning in ("pick", "refine", "again"):
         return "option"
+    if intent == "SameQuestionIntent" and state.asked and meaning == "pick":
+        return "again"
     if meaning in TOPICS and not asked_in(said.meant).topic:
         return "question"
     is_a_question = intent in openings(said.locale) and state.product and not is_sure
     return "question" if is_a_question and meaning not in (*TOPICS, "find", "compare") else meaning
 
 
+def _other_kind(said: _Utterance) -> str:
+    """Find a word for a kind that the shop sells, and that is not the kind at hand."""
+    products, state = said.store.products, said.state
+    kinds = {facet("is", term(word)): word for word in said.meant.words}
+    entry = products.entry(state.product or "".join(state.shown[:1]))
+    sold = [key for key in kinds if key in products.frequencies(kinds)]
+    return "" if entry and {*sold} & {*entry.facets} else "".join(kinds[k] for k in sold[-1:])
+
+
 def _command(said: _Utterance, meaning: str) -> Command:
+    if meaning == "cheaper" and (kind := _other_kind(said)):
+        return commands.Search(Query(kind=kind, order="cheap"), kind)
     if meaning in ("find", "refine"):
         query = said.query()
         if (
