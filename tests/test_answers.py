@@ -160,19 +160,19 @@ def test_what_one_model_fits_is_never_borrowed(shop_of):
 
 
 def test_a_vote_is_never_spoken_on_what_is_a_hazard_for_this_product(shop_of):
-    def answer(kind):
+    def answer(kind, question):
         products = [
             {"id": f"{kind}{n}", "title": f"Brand{n} {kind}", "category": kind} for n in range(5)
         ]
         asked = [
-            (p["id"], "Can I use it indoors?", f"Yes, in all {n + 2} rooms.")
-            for n, p in enumerate(products[1:])
+            (p["id"], question, f"Yes, in all {n + 2} rooms.") for n, p in enumerate(products[1:])
         ]
-        return shop_of(products, asked).ask(f"{kind}0", "can i use it indoors")
+        return shop_of(products, asked).ask(f"{kind}0", question)
 
-    heater, doormat = answer("Propane Heater"), answer("Doormat")
+    heater, doormat = (answer(k, "Can I use it indoors?") for k in ("Propane Heater", "Doormat"))
     assert (heater.sensitive, heater.source) == (True, "none")
-    assert (doormat.sensitive, doormat.source) == (False, "similar_products")
+    assert not doormat.sensitive
+    assert answer("Propane Heater", "Is it quiet?").source == "similar_products"
 
 
 def test_the_shops_answers_are_found_from_any_product_or_none(demo):

@@ -34,8 +34,11 @@ def test_a_worker_killed_in_mid_build_loses_nothing(cluster, demo, any_place, mo
 
     cluster.fill()
     monkeypatch.setattr(workers, "in_parallel", with_a_death)
-    monkeypatch.setattr(jobs, "read_question", None)  # the models must run on the workers alone
+    here, read = [], jobs.read_question
+    monkeypatch.setattr(jobs, "read_question", lambda q, a: here.append(q) or read(q, a))
     skill.build(FILES, any_place, scheduler=cluster.address)
+    # The client reads only the few shop-wide answers.
+    assert {*here} == {question.text for question in demo.storage.get().head.overlay.shop_wide}
     built, local = skill.Shop(any_place), demo
     assert built.storage.get().records() == local.storage.get().records()
     for question in list(local.storage.get().questions())[::12]:

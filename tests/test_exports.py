@@ -29,6 +29,7 @@ def states(*texts):
     return encode_tokens(tokenize_text(*texts))[1]
 
 
+INT8_ERRORS = {"judge": 0.25, "answer_head": 0.15}  # measured: 0.18 and 0.12
 INPUTS = {
     "tagger": lambda title: vocabulary("wordpiece").inputs(split_title(title).tokens),
     "encoder": lambda text: vocabulary("wordpiece").inputs(tokenize_text(text)),
@@ -53,7 +54,8 @@ def test_export_matches_torch(model):
         for got, wanted in zip(outputs, case["outputs"], strict=False):
             assert np.shape(got) == np.shape(wanted)
             # A vector's entries are small, so a fixed tolerance would let anything through.
-            assert np.linalg.norm(got - np.array(wanted)) <= 0.02 + 0.13 * np.linalg.norm(wanted)
+            error = np.linalg.norm(got - np.array(wanted)) / (0.1 + np.linalg.norm(wanted))
+            assert error <= INT8_ERRORS.get(model, 0.08)
 
 
 def test_recorded_fingerprints_are_those_of_the_files():

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from msgspec.structs import replace
 
 from skill.inference import encoder
 from skill.voice.alexa.conversation import Conversation
@@ -30,7 +31,8 @@ def meant(shop, said, state=None):
     ],
 )
 def test_a_reworded_command_is_a_command(demo, said, command):
-    assert meant(demo, said, ASKED) == command
+    got = meant(demo, said, ASKED)
+    assert (replace(got, untagged=()) if isinstance(got, Buy) else got) == command
 
 
 @pytest.mark.parametrize(

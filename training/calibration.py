@@ -124,22 +124,22 @@ def titles(options: Options) -> Fitted:
 
 
 def vote(options: Options) -> Fitted:
-    """Make a "probably" right 89 times in 100, on questions hidden from the Q&A store."""
+    """Make a "probably" right 85 times in 100 on hidden questions, before the judge confirms it."""
     store = cps.stores(options)[0]
     cases = [case for found in cps.store_trials(store, held_only=True).values() for case in found]
     cases = [case for case in cases if likely_voters(case.ballot.others).sum() >= FEWEST_VOTERS]
     beliefs = np.array([count(case.ballot).p_yes for case in cases])
     is_yes = np.array([case.yes_share > 0.5 for case in cases])
     fitted = {
-        "probably_yes": for_precision(beliefs, is_yes, 0.89),
-        "probably_no": for_precision(1 - beliefs[beliefs < 0.5], ~is_yes[beliefs < 0.5], 0.89),
+        "probably_yes": for_precision(beliefs, is_yes, 0.85),
+        "probably_no": for_precision(1 - beliefs[beliefs < 0.5], ~is_yes[beliefs < 0.5], 0.85),
     }
     return fitted, {"vote accuracy": float(np.mean((beliefs > 0.5) == is_yes))}
 
 
 _ON_THE_JUDGE = [
     getattr(judge_calibration, name)
-    for name in ("listings", "risks", "twins", "quotations", "groups")
+    for name in ("listings", "remarks", "risks", "twins", "quotations", "groups")
 ]
 PARTS: dict[str, list[Callable[[Options], Fitted]]] = {
     "tagger": [titles],

@@ -14,14 +14,14 @@ from skill.answers.stance import read_question
 from skill.domain import LIKELY
 from skill.inference.calibration import pooled
 from skill.inference.encoder import encode, equivalence, relate
-from skill.inference.judge import Reading, agreement_of, read, relation_of
+from skill.inference.judge import RELATIONS, Reading, agreement_of, read, relation_of
 from skill.text.sentences import sentences
 from training import judge_lessons as lessons
 from training.answers import answer_groups, own_answer_groups
 from training.data import Row, hold_out
 from training.judge import HELD_OUT
 from training.loop import Options, some
-from training.pairs import twin_pairs
+from training.pairs import answer_pairs, twin_pairs
 from training.thresholds import f_score, for_f_score, for_precision, for_recall
 
 T = TypeVar("T")
@@ -58,12 +58,12 @@ def _read_listing(asked: lessons.ListingQuestion) -> tuple[Reading, list[bool]]:
 
 
 def listings(options: Options) -> Fitted:
-    """Make a quotation right 91 times in 100 on hard questions, and a yes or no 97 times."""
+    """Make a quotation right 93 times in 100, and a yes or no 39 times in 40."""
     every = lessons.listing_questions(options.data.rows("reading/listing-questions.*"))
-    asked = _held(every, lambda question: question.lines[0], 800)
+    asked = _held(every, lambda question: question.lines[0], 1500)
     readings, answering = map(list, zip(*_each(_read_listing, asked, options), strict=True))
     sureness, is_right = _verdicts(readings, [question.bearing for question in asked])
-    settles = for_precision(sureness, is_right, 0.97)
+    settles = for_precision(sureness, is_right, 0.975)
     chances = [1 - reading.bearings["nothing"] for reading in readings]
     is_good = [
         right
@@ -73,7 +73,7 @@ def listings(options: Options) -> Fitted:
             asked, readings, answering, sureness, is_right, strict=True
         )
     ]
-    answers = for_precision(chances, is_good, 0.91)
+    answers = for_precision(chances, is_good, 0.93)
     marks = np.concatenate([reading.roles[:, ANSWER] for reading in readings])
     found = sum(good and chance >= answers for good, chance in zip(is_good, chances, strict=True))
     return (
@@ -86,8 +86,18 @@ def listings(options: Options) -> Fitted:
     )
 
 
+def remarks(options: Options) -> Fitted:
+    """Make an answer to another question right four times in five, if it is quoted."""
+    pairs = _held(answer_pairs(options.data.qa()), lambda pair: pair.question, 500)
+    readings = _each(lambda pair: read(pair.question, "", [pair.other]), pairs, options)
+    chances = [1 - reading.bearings["nothing"] for reading in readings]
+    answers = [pair.label != "nothing" for pair in pairs]
+    least = for_precision(chances, answers, 0.8)
+    return {"remark": least}, {"remark F1": f_score(chances, answers, least)}
+
+
 def risks(options: Options) -> Fitted:
-    """Warn of one hard but harmless question in ten, and keep the vote from 98 hazards in 100."""
+    """Warn of one hard harmless question in ten, and keep the vote from 98 hazards in 100."""
     own = _held(lessons.risks(), lambda pair: pair.other, 1000)
     real = lessons.real_risks(options.data.rows("stance/train.*"))
     real = hold_out(real, lambda pair: pair.question)[1]  # the encoder's too
@@ -113,18 +123,26 @@ def risks(options: Options) -> Fitted:
 
 
 def twins(options: Options) -> Fitted:
-    """Make a twin right 92 times in 100 if typed, and have the twin head pass on 98 of all."""
+    """Make a twin right 94 times in 100, spoken or typed, and have the twin head pass on 96."""
     files = (twin_pairs(options.data.rows(f"twins/{name}.*")) for name in ("spoken-train", "train"))
     spoken, typed = (hold_out(every, lambda pair: pair.other)[1] for every in files)
     pairs = spoken + typed  # held out from the encoder too
     judged = _each(lambda p: [*relation_of(p.question, p.other).values()], pairs, options)
     vectors = ((lessons.vector_of(p.question), lessons.vector_of(p.other)) for p in pairs)
     light = np.concatenate([relate(asked, stored[None]) for asked, stored in vectors])
-    chances, labels = pooled(judged, light), np.array([pair.label for pair in pairs])
+    labels = np.array([pair.label for pair in pairs])
+    truth = labels[:, None] == np.array(RELATIONS)
+
+    def error(share: float) -> float:
+        errors = ((pooled(judged, light, share) - truth) ** 2).sum(1)
+        return float(errors[: len(spoken)].mean() + errors[len(spoken) :].mean())
+
+    chances = pooled(judged, light, share := min(np.linspace(0, 0.5, 11), key=error))
     fitted = {
-        "same": for_precision(chances[len(spoken) :, 0], labels[len(spoken) :] == "same", 0.92),
+        "twin_heads_share": share,
+        "same": for_precision(chances[:, 0], labels == "same", 0.94),
         "opposite": max(LIKELY, for_precision(chances[:, 1], labels == "opposite", 0.95)),
-        "worth_confirming": for_recall(1 - light[:, 2], labels != "different", 0.98),
+        "worth_confirming": for_recall(1 - light[:, 2], labels != "different", 0.96),
     }
     return fitted, {"twin F1": f_score(chances[:, 0], labels == "same", fitted["same"])}
 

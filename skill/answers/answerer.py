@@ -73,7 +73,7 @@ def _own_finding(own: OwnAnswers, quote: Quote) -> Finding:
 def _belief(vote: Vote, own: OwnAnswers, quote: Quote) -> float:
     """Add the product's own evidence to the vote's. The firmer it is, the less the vote counts."""
     yes, no = own.shop if any(own.shop) else own.owners
-    for_it, against = yes + quote.yes, no + quote.no
+    for_it, against = yes + (quote.stance == "yes"), no + (quote.stance == "no")
     p_yes = vote.counted.p_yes
     soft = math.log(max(p_yes, 1e-3) / max(1 - p_yes, 1e-3)) / (1 + for_it + against)
     firm = _ANSWER_LOG_ODDS * (for_it - against) / math.sqrt(max(1.0, for_it + against))

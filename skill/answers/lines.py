@@ -13,7 +13,7 @@ from skill.answers.questions import Asked
 from skill.answers.quotations import ANSWER, LINE_WORDS, quote_customer, quote_shop, stance_in
 from skill.answers.twins import Near
 from skill.catalog.records import WHOLE_SHOP, Product
-from skill.domain import Listing, ReadQuestion
+from skill.domain import LIKELY, Listing, ReadQuestion, Stance
 from skill.inference.calibration import thresholds
 from skill.inference.judge import answer_line, length_of, read
 from skill.store.index import top
@@ -56,8 +56,11 @@ class Quote:
     """What some lines say. There is no evidence if they do not answer."""
 
     evidence: tuple[Evidence, ...] = ()
-    yes: float = 0
-    no: float = 0
+
+    @property
+    def stance(self) -> Stance:
+        """The yes or no that they settle, if any."""
+        return self.evidence[0].stance if self.evidence else "unsettled"
 
 
 def own_lines(category: Category, listing: Listing, asked: Asked) -> list[Line]:
@@ -192,13 +195,19 @@ def best_quote(
     if not (shown or title):
         return Quote()
     reading = read(asked.text, name, [line.statement for line in shown])
-    leaning = Quote((), reading.bearings["yes"], reading.bearings["no"])
-    if 1 - reading.bearings["nothing"] < thresholds().answers:
-        return leaning
+    # The shop wrote its answers to be heard, so they need only be likely.
+    only_shops = product is None and all(line.kind == "shop" for line in shown)
+    if 1 - reading.bearings["nothing"] < (LIKELY if only_shops else thresholds().answers):
+        return Quote()
     stance = stance_in(reading, thresholds().settles)
     candidates = [Line("title", title, 0), *shown][not title :]
     best = _marked(candidates, reading.roles[not title :, ANSWER], is_settled=stance != "unsettled")
     stance = "unsettled" if stance == "yes" and _mistakes_a_code(asked.text, best) else stance
+    if (
+        best[0].kind in ("review", "owner")
+        and 1 - reading.bearings["nothing"] < thresholds().remark
+    ):
+        return Quote()
     if best[0].kind in ("review", "owner", "shop"):
         # One person's remark, or an answer to another question, is only quoted.
         evidence = [_of_a_person(best[0], product, asked.text)]
@@ -206,4 +215,4 @@ def best_quote(
         evidence = [_of_listing(line, product.id if product else "") for line in best]
         if not any(item.speaker == "piece" or item.left_out for item in evidence):
             evidence = [replace(item, stance=stance) for item in evidence]
-    return replace(leaning, evidence=tuple(item for item in evidence if item.spoken))
+    return Quote(tuple(item for item in evidence if item.spoken))

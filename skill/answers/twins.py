@@ -84,7 +84,7 @@ def confirm(asked: str, stored: ReadQuestion, light: Relation | None = None) -> 
     if normalise(stored.text) == normalise(asked):
         return Twin(stored, is_opposite=False)
     judged, limits = [*relation_of(asked, stored.text).values()], thresholds()
-    same, opposite, _ = pooled(judged, light or judged)
+    same, opposite, _ = pooled(judged, light or judged, limits.twin_heads_share)
     is_opposite = bool(opposite >= limits.opposite)
     return Twin(stored, is_opposite) if is_opposite or same >= limits.same else None
 

@@ -24,11 +24,15 @@ class Thresholds(msgspec.Struct, frozen=True):
     particular: float
     worth_confirming: float
     """The twin head's, for the judge to be asked."""
+    twin_heads_share: float
+    """Its weight, beside the judge's."""
     same: float
     """By the judge and the twin head together."""
     opposite: float
     answers: float
     """Some lines of a listing are quoted."""
+    remark: float
+    """The same for a review, or for an owner's answer to another question."""
     settles: float
     """They are spoken as a yes or a no."""
     line: float
@@ -68,7 +72,7 @@ def thresholds() -> Thresholds:
     return msgspec.json.decode(CALIBRATION.read_bytes(), type=Thresholds)
 
 
-def pooled(first: ArrayLike, second: ArrayLike, share: float = 0.5) -> Floats:
+def pooled(first: ArrayLike, second: ArrayLike, share: float) -> Floats:
     """Average two models' log probabilities along the last axis. The second has this share."""
     ours, theirs = (np.asarray(chances, np.float32) + 1e-6 for chances in (first, second))
     both = ours ** (1 - share) * theirs**share

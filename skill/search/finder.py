@@ -23,6 +23,7 @@ from skill.text.words import content_words, term, terms
 POOL = 48
 _ENOUGH = 12  # products with every word, past which no others are fetched
 _NEAREST = 16
+_SMALL_SHOP = 400  # products
 
 
 @dataclass(frozen=True)
@@ -108,18 +109,21 @@ def _ranked(
         best = {int(n): store.listing([*entries][n]).product for n in top(right, MOST_JUDGED)}
         opinions = {place: opinion_of(product, query.words) for place, product in best.items()}
         right = blended(right, opinions, limits.judges_share)
-    if right.max() < least:
+    # The thresholds are fitted on small shops. A larger one more often has what is sought.
+    leniency = min(1, _SMALL_SHOP / products.offered)
+    if right.max() < least * leniency:
         return Results({})
     scores = dict(zip(entries, right + partly, strict=True))
     # An order sets the ranking aside, so only what is as good as the best may take part.
-    share = max(limits.listed, 0.5 if query.order else 0)
+    share = max(limits.listed * leniency, 0.5 if query.order else 0)
     kept = [
         key for key, chance in zip(entries, right, strict=True) if chance >= share * right.max()
     ]
     if query.name:  # someone who names a product wants no others
         kept = [key for key in kept if has_terms(entries[key], sought.groups)] or kept
-        for key in kept:  # a console comes before a stand whose title says that it is for one
-            scores[key] += has_terms(entries[key], sought.groups, ("name", "brand", "code"))
+        for key in kept:  # a console's name opens with the words, and a stand's for one does not
+            opening = "".join(entries[key].fields["name"].split()[:1])
+            scores[key] += any(opening in group for group in sought.groups)
         read = {reading.term for reading in sought.readings}
         whole = [
             k

@@ -83,6 +83,10 @@ def corrected(products: Products, query: Query, key_words: str) -> Query:
             return Query(name=key_words)
         if not query.words and mostly(products, "by", words) == words:
             return Query(name=key_words)
+    joined = f"{query.kind} {query.name}"  # "play station 4" is one name, though tagged as two
+    seam = term(*query.kind.split()[-1:], *query.name.split()[:1])
+    if query.kind and query.name and joined in key_words and products.frequencies([seam]):
+        query = replace(query, name=joined, kind="")
     named = [*map(term, content_words(query.name))]
     if named and all(map(is_listed, named)) and not products.frequencies(named):
         query = replace(query, name="", kind=f"{query.name} {query.kind}".strip())  # "rucksack"
