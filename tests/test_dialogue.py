@@ -162,6 +162,11 @@ SCRIPTS = {
         which is lighter the squall or the drizzle => ^The lighter one is the Harrowfell Drizzle
         what's the difference between the squall and the tempest => 89 dollars.* 149 dollars
     """,
+    "a misheard name": """
+        find rain jackets => three matches
+        the tempist one => ^The Harrowfell Tempest
+        what's the price difference between the squall and the tempest => ^The cheaper one is the Harrowfell Squall
+    """,
     "browsing": """
         what do you sell => strollers.* rain jackets
         what brands of rain jackets do you have => The brand is Harrowfell

@@ -193,20 +193,16 @@ def _buy(turn: Turn, command: Buy) -> Reply:
     if not (products or reference == Reference()):
         state.pending = None
         return _unresolved(turn, reference, "")
-    is_guess = (
-        len(products) == 1
-        and products[0] not in (state.product, *state.results)
-        and not is_own_name(turn.store.listing(products[0]).product, query.words)
-    )
+    is_guess = len(products) == 1 and products[0] not in (state.product, *state.results)
+    if is_guess:
+        product = turn.store.listing(products[0]).product
+        is_guess = not is_own_name(product, " ".join(select(product, query.words.split()).unknown))
     quantity = state.pending.quantity if isinstance(state.pending, Buy) else None
-    state.pending = (
-        None
-        if is_guess
-        else replace(
-            command,
-            reference=Reference(),
-            quantity=quantity if command.quantity is None else command.quantity,
-        )
+    state.pending = replace(
+        command,
+        reference=Reference(),
+        quantity=quantity if command.quantity is None else command.quantity,
+        is_sure=command.is_sure and not is_guess,
     )
     return _settle(turn, products)
 

@@ -3,6 +3,9 @@
 import re
 from dataclasses import replace
 
+from msgspec.structs import replace as changed
+
+from skill.answers.facts import is_own_name
 from skill.answers.findings import Choices
 from skill.answers.ordering import MOST_AT_ONCE, order_of
 from skill.catalog.links import link_for
@@ -97,6 +100,17 @@ def _kept(product: Product, phrases: list[str], selection: Selection) -> list[st
     return list(dict.fromkeys([*narrowing, *last.values()]))
 
 
+def _without_its_name(product: Product, command: Buy) -> Buy:
+    """Make "medium black" of "medium black hero", in which the tag ran on into the name."""
+
+    def bare(phrase: str) -> str:
+        rest = " ".join(word for word in phrase.split() if not is_own_name(product, word))
+        return rest if rest and select(product, [phrase]).unknown else phrase
+
+    phrases, options = (tuple(map(bare, some)) for some in (command.phrases, command.options))
+    return changed(command, phrases=phrases, options=options)
+
+
 def _missed(product: Product, command: Buy) -> list[str]:
     """Give the untagged words that name an option on which the tagged ones are silent."""
     settled = select(product, command.phrases).chosen.keys()
@@ -107,6 +121,7 @@ def _missed(product: Product, command: Buy) -> list[str]:
 def buy(turn: Turn, listing: Listing, command: Buy) -> Reply:
     """Ask for what is missing. Only one variant, fully chosen and for sale, is ever added."""
     state, product = turn.state, listing.product
+    command = _without_its_name(product, command)
     quantity = (
         command.quantity
         or (state.pending.quantity if isinstance(state.pending, Buy) else None)

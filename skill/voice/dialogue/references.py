@@ -1,6 +1,7 @@
 """The one resolver: turns "the second one", "the Rodan" or "a cheaper one" into products."""
 
 from msgspec.structs import replace
+from rapidfuzz import fuzz
 
 from skill.answers.facts import is_own_name
 from skill.catalog.options import select
@@ -8,11 +9,12 @@ from skill.search.finder import search
 from skill.search.query import ORDERS, Query
 from skill.search.ranking import Sought
 from skill.search.tags import NAMED_IN, has_terms
-from skill.text.words import content_words
+from skill.text.words import content_words, sound_of, term
 from skill.voice.commands import Reference
 from skill.voice.dialogue.turn import Turn
 from skill.voice.state import PAGE
 
+_SOUNDS_ALIKE = 75
 _DESCRIBED_IN = (*NAMED_IN, "tags", "options", "about")
 
 
@@ -63,6 +65,20 @@ def without_own_words(turn: Turn, query: Query) -> Query:
     return replace(query, **dict.fromkeys(words, "") | others)
 
 
+def _sounding_like(turn: Turn, name: str) -> list[str]:
+    """Find the one listed product with a word that sounds like a misheard name."""
+    heard, products = sound_of("".join(content_words(name))), turn.store.products
+    if len(heard) < 2 or products.frequencies(map(term, content_words(name))):
+        return []
+    entries = ((key, products.entry(key)) for key in turn.state.shown)
+    alike = [
+        key
+        for key, entry in entries
+        if entry and any(fuzz.ratio(heard, sound_of(w)) >= _SOUNDS_ALIKE for w in entry.words)
+    ]
+    return alike if len(alike) == 1 else []
+
+
 def _by_words(turn: Turn, query: Query, *, names_only: bool) -> list[str]:
     """Look among those read out, then those found, then in the whole shop."""
     state, products = turn.state, turn.store.products
@@ -78,7 +94,12 @@ def _by_words(turn: Turn, query: Query, *, names_only: bool) -> list[str]:
                 return found
     if not (query.name or query.kind):
         return []
+    if query.name and (misheard := _sounding_like(turn, query.name)):
+        return misheard
     found = search(turn.store, replace(query, options=())).ids
+    if query.name and not (found or state.product):  # the reply says which product it took
+        loose = search(turn.store, replace(query, options=()), loosely=True).ids
+        return loose if len(loose) == 1 else []
     if names_only and found and state.product:
         # "Is the seat padded" asks about this product's seat, though the shop may sell seats.
         sought = Sought.of(products, replace(query, features=""))

@@ -176,6 +176,8 @@ class _Utterance:
         elif self.names_two() and meaning != "difference":
             is_a_choice = words[0] in grammar["choosing"] or {*words} & {*grammar["comparing"]}
             question = question if meaning == "compare" and is_a_choice else self.bare()
+        if not order and self.locale.has("pricing", " ".join(words)) and self.names_two():
+            order = "cheap"
         return commands.Compare(references, order, question, self.is_overall())
 
 
@@ -189,11 +191,8 @@ def _likeliest(said: _Utterance, intent: str) -> str:
     if meaning == "buy" and said.locale.has("refusals", said.meant.text):
         return "pause"
     if meaning == "buy" and not is_sure and intent != "BuyIntent":
-        return (
-            "stock"
-            if asked_in(said.meant).topic == "stock" and intent in openings(said.locale)
-            else "maybe_buy"
-        )
+        is_asking = openings(said.locale).get(intent) in said.locale.grammar["auxiliaries"]
+        return "stock" if is_asking and asked_in(said.meant).topic == "stock" else "maybe_buy"
     if meaning in HARD_TO_UNDO and meaning != "buy" and not is_sure:
         return "question" if state.product and meaning == "off_topic" else "unclear"
     if state.stage == "choice" and meaning in ("pick", "refine", "again"):
