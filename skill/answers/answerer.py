@@ -53,18 +53,16 @@ def _careful_finding(own: OwnAnswers, notice: Quote, quote: Quote) -> Finding:
 
 
 def _quote_finding(quote: Quote) -> Finding:
-    first = quote.evidence[0]
-    verdict = "quoted" if first.stance == "unsettled" else first.stance
-    return Finding(verdict, _source_of(first), False, quote.evidence)
+    verdict = "quoted" if quote.stance == "unsettled" else quote.stance
+    return Finding(verdict, _source_of(quote.evidence[0]), False, quote.evidence)
 
 
 def _own_finding(own: OwnAnswers, quote: Quote) -> Finding:
     verdict, evidence = own.verdict, list(own.evidence)
     if quote.evidence and evidence[0].speaker != "shop":
-        stance = quote.evidence[0].stance
-        if verdict == "quoted" and stance != "unsettled":
+        if verdict == "quoted" and quote.stance != "unsettled":
             return replace(_quote_finding(quote), evidence=(*quote.evidence, *evidence))
-        is_contrary = {verdict, stance} == {"yes", "no"}
+        is_contrary = {verdict, quote.stance} == {"yes", "no"}
         evidence.insert(1 if is_contrary else len(evidence), quote.evidence[0])
         verdict = "mixed" if is_contrary else verdict
     return Finding(verdict, "own_answers", False, tuple(evidence), owners=own.owners)

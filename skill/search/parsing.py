@@ -7,9 +7,8 @@ from msgspec.structs import replace
 
 from skill.catalog.measures import quantity
 from skill.inference.interpreter import Interpretation, interpret
-from skill.search.entries import facet
 from skill.search.query import MOST_PHRASES, ORDERS, Bound, Query
-from skill.search.tags import corrected
+from skill.search.tags import corrected, kinds_sold
 from skill.store.interface import Store
 from skill.text.words import WORDS, plain_words, term
 
@@ -125,11 +124,12 @@ def query_in(store: Store, meant: Interpretation) -> Query:
     query = replace(
         query, features=" ".join([*_passed_over(store, meant, query), query.features]).strip()
     )
+    if query == Query():
+        return query
     if not query.words:  # "cheap kettles", with only its first word tagged
-        kinds = {facet("is", term(word)): word for word in " ".join(meant.tagged("")).split()}
-        sold = store.products.frequencies(kinds) if query != Query() else {}
-        query = replace(query, kind="".join([w for key, w in kinds.items() if key in sold][-1:]))
-    return corrected(store.products, query, key_words(meant)) if query != Query() else query
+        sold = kinds_sold(store.products, " ".join(meant.tagged("")).split())
+        query = replace(query, kind="".join([*sold.values()][-1:]))
+    return corrected(store.products, query, key_words(meant))
 
 
 def query_for(store: Store, words: str) -> Query:

@@ -28,6 +28,13 @@ def mostly(products: Products, name: str, words: list[str]) -> list[str]:
     return [w for w in words if known.get(keys[w], 0) >= max(1, _MOSTLY * known.get(term(w), 0))]
 
 
+def kinds_sold(products: Products, words: list[str]) -> dict[str, str]:
+    """Give the words that name a kind that the shop sells, by their facets, in the order said."""
+    kinds = {facet("is", term(word)): word for word in words}
+    sold = products.frequencies(kinds)
+    return {key: word for key, word in kinds.items() if key in sold}
+
+
 def _is_a_name(products: Products, words: list[str]) -> bool:
     groups: list[tuple[str, ...]] = [(term(word),) for word in words]
     entries = products.entries(products.matching(Filter(tuple(groups)), 8)) if words[1:] else {}

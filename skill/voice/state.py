@@ -10,6 +10,7 @@ from skill.voice.commands import Ask, Buy
 
 PAGE = 3
 MOST_RESULTS = 12
+MOST_OPTIONS = 6
 Awaited = Literal["", "product", "option", "confirmation", "switch", "more", "bought"]
 """What the last prompt asked for. After `bought`, an option corrects the purchase."""
 _Count = Annotated[int, msgspec.Meta(ge=0)]

@@ -19,9 +19,7 @@ from skill.voice.dialogue.purchases import buy
 from skill.voice.dialogue.questions import answer_now
 from skill.voice.dialogue.references import resolve, without_own_words
 from skill.voice.dialogue.turn import Reply, Turn
-from skill.voice.state import State
-
-_MOST_OPTIONS = 6
+from skill.voice.state import MOST_OPTIONS, State
 
 
 def launch(turn: Turn) -> Reply:
@@ -133,7 +131,7 @@ def _ask_again(turn: Turn, command: commands.AskAgain) -> Reply:
         said = (*asked.names, *asked.options, *given.names)
         kept = [phrase for phrase in said if not select(listing.product, [phrase]).unknown]
         return answer_now(
-            turn, replace(asked, names=(), options=(*kept, *given.options)[-_MOST_OPTIONS:])
+            turn, replace(asked, names=(), options=(*kept, *given.options)[-MOST_OPTIONS:])
         )
     reference = given.reference
     is_object = (

@@ -104,8 +104,9 @@ def _without_its_name(product: Product, command: Buy) -> Buy:
     """Make "medium black" of "medium black hero", in which the tag ran on into the name."""
 
     def bare(phrase: str) -> str:
-        rest = " ".join(word for word in phrase.split() if not is_own_name(product, word))
-        return rest if rest and select(product, [phrase]).unknown else phrase
+        if not select(product, [phrase]).unknown:
+            return phrase
+        return " ".join(w for w in phrase.split() if not is_own_name(product, w)) or phrase
 
     phrases, options = (tuple(map(bare, some)) for some in (command.phrases, command.options))
     return changed(command, phrases=phrases, options=options)

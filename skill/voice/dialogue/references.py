@@ -1,5 +1,7 @@
 """The one resolver: turns "the second one", "the Rodan" or "a cheaper one" into products."""
 
+from functools import cache, partial
+
 from msgspec.structs import replace
 from rapidfuzz import fuzz
 
@@ -86,8 +88,9 @@ def _by_words(turn: Turn, query: Query, *, names_only: bool) -> list[str]:
         query, features=" ".join([*query.options, query.features]).strip(), options=()
     )
     wordings = [q for q in dict.fromkeys([described, query]) if content_words(q.words)]
+    read = cache(partial(Sought.of, products))  # each reading runs the encoder
     for fields in (NAMED_IN, _DESCRIBED_IN)[: 1 if names_only else 2]:
-        for sought in (Sought.of(products, wording) for wording in wordings):
+        for sought in map(read, wordings):
             if found := _having(turn, state.shown, sought, fields) or _having(
                 turn, state.results, sought, fields
             ):
@@ -102,7 +105,7 @@ def _by_words(turn: Turn, query: Query, *, names_only: bool) -> list[str]:
         return loose if len(loose) == 1 else []
     if names_only and found and state.product:
         # "Is the seat padded" asks about this product's seat, though the shop may sell seats.
-        sought = Sought.of(products, replace(query, features=""))
+        sought = read(replace(query, features=""))
         return _having(turn, found, sought, NAMED_IN) if query.name or len(sought.words) > 1 else []
     return found
 

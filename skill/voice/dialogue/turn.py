@@ -15,9 +15,8 @@ from skill.search.query import Query
 from skill.store.interface import Store
 from skill.store.journal import Journal, Note, NoteKind
 from skill.voice.locale import Locale
-from skill.voice.state import Awaited, State
+from skill.voice.state import MOST_OPTIONS, Awaited, State
 
-_MOST_OPTIONS = 6
 _FULL_PROMPTS = 2  # answers, after which the shopper knows that they may ask on
 
 
@@ -84,7 +83,7 @@ class Turn:
         self.state.turn_to(listing.product.id)
         unknown = select(listing.product, phrases).unknown
         known = (phrase for phrase in phrases if phrase not in unknown)
-        self.state.options = [*self.state.options, *known][-_MOST_OPTIONS:]
+        self.state.options = [*self.state.options, *known][-MOST_OPTIONS:]
 
     def next_prompt(self) -> str:
         """Ask for what the conversation needs next, more briefly as it goes on."""

@@ -12,7 +12,8 @@ from skill.inference.calibration import thresholds
 from skill.inference.interpreter import Interpretation, Span, interpret
 from skill.search.entries import facet
 from skill.search.parsing import key_words, query_in
-from skill.search.query import ORDERS, Query
+from skill.search.query import MOST_PHRASES, ORDERS, Query
+from skill.search.tags import kinds_sold
 from skill.store.interface import Store
 from skill.text.words import WORDS, plain_words, term
 from skill.voice import commands
@@ -24,7 +25,6 @@ from skill.voice.understanding.samples import Heard, openings, rematched, wordin
 
 _NAMING = ("name", "kind", "place")
 HARD_TO_UNDO = ("buy", "stop", "no", "start_over", "wrong", "off_topic")
-_MOST_PHRASES = 6
 
 
 @dataclass(frozen=True)
@@ -117,8 +117,8 @@ class _Utterance:
                 *_NAMING, *["option"] * (not self.state.product), *["cheap", "dear"] * is_fact
             ).reference(),
             topic if topic in TOPICS else "",
-            asked.options[:_MOST_PHRASES],
-            asked.names[:_MOST_PHRASES],
+            asked.options[:MOST_PHRASES],
+            asked.names[:MOST_PHRASES],
             asked.aspect,
         )
 
@@ -134,8 +134,8 @@ class _Utterance:
         numbers = [self.locale.hear["counts"].get(word, word) for word in counted]
         return commands.Buy(
             self.reference(),
-            tuple(self.meant.tagged("option", "name", "feature", "kind")[-_MOST_PHRASES:]),
-            tuple(self.meant.tagged("option")[-_MOST_PHRASES:]),
+            tuple(self.meant.tagged("option", "name", "feature", "kind")[-MOST_PHRASES:]),
+            tuple(self.meant.tagged("option")[-MOST_PHRASES:]),
             next((int(n) for n in numbers if n.isdecimal() and len(n) < 7), None),
             is_sure,
             tuple(w for w in " ".join(self.meant.tagged("")).split() if len(w) > 2 and w.isalpha()),
@@ -208,10 +208,9 @@ def _likeliest(said: _Utterance, intent: str) -> str:
 def _other_kind(said: _Utterance) -> str:
     """Find a word for a kind that the shop sells, and that is not the kind at hand."""
     products, state = said.store.products, said.state
-    kinds = {facet("is", term(word)): word for word in said.meant.words}
+    sold = kinds_sold(products, said.meant.words)
     entry = products.entry(state.product or "".join(state.shown[:1]))
-    sold = [key for key in kinds if key in products.frequencies(kinds)]
-    return "" if entry and {*sold} & {*entry.facets} else "".join(kinds[k] for k in sold[-1:])
+    return "" if entry and sold.keys() & entry.facets else "".join([*sold.values()][-1:])
 
 
 def _command(said: _Utterance, meaning: str) -> Command:
